@@ -14,6 +14,7 @@ from scirev.conversion import Batch, Conversion
 from scirev.errors import RefusedFile, ScirevError, UnreadableFile
 from scirev.privacy.pseudonyms import Pseudonyms
 from scirev.readers.base import Origin
+from scirev.readers.hints import NO_HINTS, Hints
 from scirev.recognise import recognise
 from scirev.text import spelt
 
@@ -21,12 +22,12 @@ from scirev.text import spelt
 class Ingestion(Conversion):
     """Recognises a file when it is made, and reads it as `batches` is consumed. Both raise RefusedFile."""
 
-    def __init__(self, path: Path, source_id: str, pseudonyms: Pseudonyms) -> None:
+    def __init__(self, path: Path, source_id: str, pseudonyms: Pseudonyms, hints: Hints = NO_HINTS) -> None:
         stem = spelt(Path(path.stem if path.suffix.lower() == ".gz" else path.name).stem)
         with refusing_unreadable():
             self.file = InputFile(path)
             found = recognise(self.file)
-            origin = Origin(stem, found.reader.dataset or stem, pseudonyms)
+            origin = Origin(stem, found.reader.dataset or hints.dataset or stem, pseudonyms, hints=hints)
             if found.reader.survey:
                 origin.surveyed = found.reader.survey(one_by_one(found.pieces), origin)
                 found = recognise(self.file)

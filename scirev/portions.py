@@ -20,6 +20,7 @@ from scirev.latex.sources import Packed, PackedPaper, bytes_held, packed_papers
 from scirev.privacy.pseudonyms import Pseudonyms
 from scirev.readers import all_readers
 from scirev.readers.base import GroupReader, Origin, RecordReader
+from scirev.readers.hints import NO_HINTS, Hints
 from scirev.readers.papers import CHANGED_PARAGRAPHS, MINER
 from scirev.versions.compare import compare_versions
 from scirev.versions.listing import Version
@@ -42,11 +43,12 @@ class Portion(Protocol):
 @dataclass(frozen=True)
 class Whole:
     path: Path
+    hints: Hints = NO_HINTS
 
     def open(self, source_id: str, pseudonyms: Pseudonyms) -> Opened:
         if self._holds_papers():
             return _Papers(self._papers(), 0).open(source_id, pseudonyms)
-        ingestion = Ingestion(self.path, source_id, pseudonyms)
+        ingestion = Ingestion(self.path, source_id, pseudonyms, self.hints)
         return Opened(ingestion, ingestion.container, ingestion.pieces)
 
     def split(self) -> Iterator[tuple[Portion, int]]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeVar
 
 import msgspec
@@ -11,6 +11,7 @@ import polars as pl
 from scirev.containers.record import Fields, Record, field_name
 from scirev.errors import BadRecord
 from scirev.privacy.pseudonyms import Pseudonyms
+from scirev.readers.hints import NO_HINTS, Hints
 from scirev.schema.raw import Row
 
 Shape = TypeVar("Shape", bound=msgspec.Struct)
@@ -25,6 +26,9 @@ class Origin:
     pseudonyms: Pseudonyms
     # What the reader's `survey` found.
     surveyed: Any = None
+    hints: Hints = NO_HINTS
+    # What was guessed, in sentences for the terminal. They can hold names, so they are never published.
+    guesses: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)

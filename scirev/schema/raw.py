@@ -131,11 +131,14 @@ class Annotation(NamedTuple):
     annotated_at: str | None = None
     # Where the item belongs to another dataset than the file's own.
     item_dataset: str | None = None
+    paper_id: str | None = None
 
 
 class Task(NamedTuple):
     task_id: str
     data: str | None
+    project: str | None = None
+    updated_at: str | None = None
 
 
 class Unscored(NamedTuple):
@@ -173,6 +176,10 @@ _MATCHING_COLUMNS = (
     Column("opening_digest", "VARCHAR", "Equal for candidates whose paragraphs start alike."),
 )
 _ITEM_DATASET = Column("item_dataset", "VARCHAR", "The item's dataset, if that is not the file's own.")
+_EXPORT_COLUMNS = (
+    Column("project", "VARCHAR", "Label Studio's id of the project, if the export gives it."),
+    Column("updated_at", "VARCHAR", "The latest time on the task or its annotations, in ISO 8601."),
+)
 _LICENCES = Relation(
     "licences",
     "",
@@ -196,8 +203,8 @@ RAW_TABLES: dict[type[Row], Relation] = {
     DroppedPassages: _raw(DroppedPassages, DROPPED_PASSAGES),
     UnpairedParagraph: _raw(UnpairedParagraph, UNPAIRED_PARAGRAPHS),
     Licence: _raw(Licence, _LICENCES),
-    Annotation: _raw(Annotation, ANNOTATIONS, _ITEM_DATASET),
-    Task: _raw(Task, TASKS),
+    Annotation: _raw(Annotation, ANNOTATIONS, _ITEM_DATASET, shared.PAPER_ID),
+    Task: _raw(Task, TASKS, *_EXPORT_COLUMNS),
     Unscored: _raw(Unscored, UNSCORED),
     Quarantined: _raw(Quarantined, QUARANTINE),
 }
