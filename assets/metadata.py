@@ -11,6 +11,8 @@ from scirev.schema.model import Relation
 
 PREVIEW_ROWS = 5
 _PREVIEW_CHARS = 80
+# These can hold a name that only a later file shows to be an annotator's, and the history would keep it.
+_FREE_FORM = ("extra", "data", "task_data", "raw", "kept_value", "other_value")
 
 
 def asset_key(layer: str, relation: Relation) -> dg.AssetKey:
@@ -43,7 +45,8 @@ def materialised(key: dg.AssetKey, rows: pl.LazyFrame, **counts: int) -> dg.Mate
 def described(
     key: dg.AssetKey, n_rows: int, preview: pl.DataFrame, **counts: int
 ) -> dg.MaterializeResult[None]:
-    metadata: dict[str, Any] = {"dagster/row_count": n_rows, "preview": table(preview), **counts}
+    shown = table(preview.drop(_FREE_FORM, strict=False))
+    metadata: dict[str, Any] = {"dagster/row_count": n_rows, "preview": shown, **counts}
     return dg.MaterializeResult(asset_key=key, metadata=metadata)
 
 

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 import dagster as dg
+import polars as pl
 
 from assets.metadata import asset_key, materialised, relation_spec
 from resources.compute_resource import ComputeResource
+from resources.dagster_history import clear_stale_history
 from resources.home_resource import HomeResource
 from resources.raw_layer import RawLayer
 from scirev.schema.raw import RAW_TABLES
@@ -18,6 +20,10 @@ SOURCE_FILES = dg.AssetSpec(
     kinds={"file"},
 )
 RAW_SPECS = [relation_spec("raw", table, [SOURCE_FILES.key], {"parquet"}) for table in RAW_TABLES.values()]
+# Names are hidden only in the core tables, when those in all files are known.
+_PREVIEWED = (
+    pl.selectors.numeric() | pl.selectors.boolean() | pl.selectors.matches("^(source_id|text.*|kind)$")
+)
 
 
 @dg.multi_asset(specs=[SOURCE_FILES, *RAW_SPECS])
@@ -26,9 +32,9 @@ def ingest(home: HomeResource, compute: ComputeResource) -> Iterator[dg.Material
         layer = RawLayer(folder)
         with compute.workers(folder)() as workers:
             read = layer.refresh(workers)
+        clear_stale_history(layer.registry)
         files = layer.listing().lazy().select("path", "format", "status", "problem")
         yield materialised(SOURCE_FILES.key, files, files_read=len(read))
         rows = layer.scan()
         for table in RAW_TABLES.values():
-            # Known names are hidden in quarantined text only once all files are read.
-            yield materialised(asset_key("raw", table), rows[table.name].drop("raw", "reason", strict=False))
+            yield materialised(asset_key("raw", table), rows[table.name].select(_PREVIEWED))

@@ -1,27 +1,28 @@
 """Finds the inputs in a folder: files, papers' folders, and pairs of versions of a paper."""
 
 import os
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from scirev.bystanders import has_table_name, is_bystander, is_clutter, is_figure_folder, is_notice
 from scirev.errors import RefusedFile
 from scirev.ingest import Ingestion
 from scirev.latex.folders import (
     files_below,
     inputs_of,
+    is_paper_file,
     is_paper_folder,
-    is_unfinished,
     is_whole_document,
     paper_files,
     parts_of,
     tables_and_archives,
 )
-from scirev.latex.paper import is_tex_name
+from scirev.latex.paper import ARXIV_ID, is_tex_name
 from scirev.latex.sources import is_without_source
+from scirev.own_output import is_export_folder
 from scirev.privacy.pseudonyms import Pseudonyms
 from scirev.text import spelt
 from scirev.versions.listing import TEXT_SUFFIXES, Version, find_versions, may_be_a_paper, version_at
@@ -29,9 +30,6 @@ from scirev.versions.listing import TEXT_SUFFIXES, Version, find_versions, may_b
 # Ends the location of the changes that led to a version.
 CHANGES = "{changes}"
 
-_SYSTEM_NAMES = ("__MACOSX", "Thumbs.db", "desktop.ini")
-# The data card and the licence beside a dataset's files.
-_NOTICE = re.compile(r"(?:README|LICEN[CS]E|COPYING)(?:\.md|\.txt)?")
 # Unlike the CSV and JSON behind its figures, these are hardly ever part of a paper.
 _DUMP_SUFFIXES = (".jsonl", ".jsonl.gz", ".ndjson", ".parquet")
 
@@ -42,6 +40,8 @@ class Input:
     versions: tuple[Version, Version] | None = None
     # The location of the first of `versions`.
     earlier: str | None = None
+    # The user pointed at this very file, so it is refused, and not passed over, if it is no input.
+    is_named: bool = True
 
     @cached_property
     def files(self) -> list[Path]:
@@ -55,11 +55,26 @@ Found = Iterator[tuple[str, Input]]
 
 
 @dataclass(frozen=True)
+class _Place:
+    """What the folders above an entry say of it."""
+
+    above: frozenset[Path] = frozenset()
+    # The files that lone documents input.
+    parts: frozenset[Path] = frozenset()
+    is_named: bool = True
+    is_in_paper: bool = False
+    # Its tables are the data of figures, or an export.
+    has_no_tables: bool = False
+
+
+@dataclass(frozen=True)
 class Search:
     # Entries that are no inputs.
     is_excluded: Callable[[Path], bool]
-    # A folder that is never one paper, whatever lies in it.
+    # A folder that is never one paper, whatever lies in it. A file is put there on purpose.
     inbox: Path
+    # Filled with the files whose names or folders show that they are no inputs.
+    passed_over: set[Path] = field(default_factory=set)
 
     def find(self, roots: Mapping[str, Path]) -> dict[str, Input]:
         """Versions that were given one by one are compared, as if their folder held nothing else."""
@@ -73,52 +88,70 @@ class Search:
         }
         texts = _text_versions(found.values())
         for location, path in roots.items():
-            found.update(() if path in texts else self._walk(location, path, frozenset(), frozenset()))
+            for place, input_ in () if path in texts else self._walk(location, path, _Place()):
+                if place not in found or input_.is_named:
+                    found[place] = input_
+        self.passed_over.difference_update(input_.path for input_ in found.values())
         return found
 
-    def _walk(self, location: str, path: Path, above: frozenset[Path], parts: frozenset[Path]) -> Found:
+    def _walk(self, location: str, path: Path, place: _Place) -> Found:
         if not _is_open(path):
-            yield from [(location, Input(path))] if path.is_file() or path.is_dir() else []
+            yield from self._file(location, path, place)
             return
-        if (real := path.resolve()) in above:
+        if (real := path.resolve()) in place.above:
             return
         children = {
             child: f"{location}{os.sep}{spelt(child.name)}"
             for child in path.iterdir()
-            if not (_is_litter(child.name) or self.is_excluded(child))
+            if not (is_clutter(child) or self.is_excluded(child))
         }
-        if path != self.inbox and is_paper_folder(path, parts):
-            yield location, Input(path)
+        is_given, is_export = not place.above, is_export_folder(path)
+        inside = replace(
+            place,
+            above=place.above | {real},
+            is_named=path == self.inbox or (is_given and is_export),
+            has_no_tables=place.has_no_tables or (not is_given and (is_export or is_figure_folder(path))),
+        )
+        if place.is_in_paper:
+            others = list(children)
+        elif path != self.inbox and is_paper_folder(path, place.parts):
+            yield location, Input(path, is_named=place.is_named)
             # As against intro_v1.tex and intro_v2.tex, which are parts of the paper.
             whole = {
                 child: at for child, at in children.items() if version_at(child) and is_whole_document(child)
             }
             yield from _changes(path, whole)
-            others = [child for child in children if child.name.lower().endswith(_DUMP_SUFFIXES)]
+            dumps = [child for child in children if child.name.lower().endswith(_DUMP_SUFFIXES)]
+            yield from ((children[dump], Input(dump, is_named=False)) for dump in dumps if dump.is_file())
+            is_download = bool(ARXIV_ID.fullmatch(real.name))
+            inside = replace(inside, is_in_paper=True, has_no_tables=inside.has_no_tables or is_download)
+            others = list(children)
         else:
             changes = dict(_changes(path, children))
             yield from changes.items()
-            texts, parts = _text_versions(changes.values()), parts | parts_of(children)
-            others = [child for child in children if child not in texts and child not in parts]
+            texts = _text_versions(changes.values())
+            inside = replace(inside, parts=place.parts | parts_of(children))
+            others = [child for child in children if child not in texts and child not in inside.parts]
         for child in others:
-            yield from self._walk(children[child], child, above | {real}, parts)
+            yield from self._walk(children[child], child, inside)
 
-
-def left_out(inputs: Iterable[Input]) -> list[Path]:
-    """The tables and archives in papers' folders that are not read."""
-    inputs = list(inputs)
-    paths = {input_.path for input_ in inputs}
-    folders = filter(_is_open, paths | _text_versions(inputs))
-    return sorted({file for folder in folders for file in tables_and_archives(folder)} - paths)
+    def _file(self, location: str, path: Path, place: _Place) -> Found:
+        if not (path.is_file() or path.is_dir()) or (place.is_in_paper and is_tex_name(path.name)):
+            return
+        if place.is_in_paper:
+            is_input = has_table_name(path) and not place.has_no_tables
+        elif place.is_named:
+            is_input = not (place.above and is_notice(path))
+        else:
+            is_input = not is_bystander(path) and (not place.has_no_tables or is_paper_file(path))
+        if is_input:
+            yield location, Input(path, is_named=place.is_named)
+        else:
+            self.passed_over.add(path)
 
 
 def _is_open(path: Path) -> bool:
     return path.is_dir() and os.access(path, os.R_OK | os.X_OK)
-
-
-def _is_litter(name: str) -> bool:
-    is_system_file = name.startswith((".", "~$")) or name in _SYSTEM_NAMES
-    return is_system_file or is_unfinished(name) or bool(_NOTICE.fullmatch(name))
 
 
 def _changes(folder: Path, locations: Mapping[Path, str]) -> Found:

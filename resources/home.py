@@ -12,7 +12,7 @@ from resources.json_files import DRAFT_SUFFIX, read_json, write_json
 from scirev import HOME_MARK
 from scirev.errors import ScirevError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 HOME_VARIABLE = "SCIREV_HOME"
 CLUSTER_VARIABLE = "SCIREV_CLUSTER"
 ANSWERS_FILE = "scirev-answers.sqlite"
@@ -36,7 +36,9 @@ class Home:
         self.inbox = root / "inbox"
         self.layers = root / "layers"
         self.private = root / "private"
+        self.splits = root / "splits"
         self.dagster = root / "dagster"
+        self._folders = (self.layers, self.private, self.splits, self.dagster)
 
     @classmethod
     def find(cls, given: str | Path | None = None) -> Self:
@@ -48,7 +50,7 @@ class Home:
             self.check_format()
         else:
             # Runs delete what they no longer need from these folders.
-            taken = [path for path in (self.layers, self.private, self.dagster) if path.exists()]
+            taken = [path for path in self._folders if path.exists()]
             if taken and not self.stamp.exists():
                 raise ScirevError(
                     f"{self.root} is not a scirev home, but has {taken[0].name}/. Choose another."
@@ -56,7 +58,7 @@ class Home:
             self.root.mkdir(parents=True, exist_ok=True)
             # A run that started at the same moment can stamp the home, and sweep this draft away.
             with suppress(FileNotFoundError):
-                write_json(self.stamp, _Stamp(FORMAT_VERSION))
+                self.stamp_format()
         self.inbox.mkdir(exist_ok=True)
         self.layers.mkdir(exist_ok=True)
 
@@ -65,15 +67,21 @@ class Home:
             raise ScirevError(f"{self.root} is not a scirev home. Start with `scirev run`, or give --home.")
         self.check_format()
 
+    def stamp_format(self) -> None:
+        write_json(self.stamp, _Stamp(FORMAT_VERSION))
+
+    def format_version(self) -> int:
+        return read_json(self.stamp, _Stamp).format_version if self.stamp.exists() else FORMAT_VERSION
+
     def check_format(self) -> None:
-        if self.stamp.exists() and (found := read_json(self.stamp, _Stamp).format_version) > FORMAT_VERSION:
+        if (found := self.format_version()) > FORMAT_VERSION:
             raise ScirevError(
                 f"{self.root} has format {found}; this release reads {FORMAT_VERSION}. Upgrade scirev."
             )
 
     def is_own(self, path: Path) -> bool:
         """Whether scirev wrote this entry of a folder, which is therefore no input."""
-        own = (self.stamp, self.report, self.sources, self.answers, self.layers, self.private, self.dagster)
+        own = (self.stamp, self.report, self.sources, self.answers, *self._folders)
         return path in own or (path.parent == self.root and path.name.startswith(self.warehouse.name))
 
     @contextmanager

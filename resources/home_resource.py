@@ -7,6 +7,7 @@ from typing import Self
 import dagster as dg
 
 from resources.home import Home
+from resources.migration import upgraded
 from scirev.errors import ScirevError
 
 
@@ -17,7 +18,7 @@ class HomeResource(dg.ConfigurableResource):  # type: ignore[type-arg]
 
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
-        with Home.find(self.path).locked():
+        with upgraded(Home.find(self.path)):
             yield self
 
     @contextmanager

@@ -14,6 +14,7 @@ _FILE_NAME = "identities.json"
 class _Identities(msgspec.Struct):
     key: bytes
     people: dict[str, str]
+    annotators: list[str] = []
 
 
 def load_pseudonyms(home: Home) -> Pseudonyms:
@@ -21,11 +22,14 @@ def load_pseudonyms(home: Home) -> Pseudonyms:
     if not (home.private / _FILE_NAME).exists():
         return Pseudonyms(secrets.token_bytes(32))
     stored = read_json(home.private / _FILE_NAME, _Identities)
-    return Pseudonyms(stored.key, stored.people)
+    pseudonyms = Pseudonyms(stored.key, stored.people)
+    pseudonyms.annotators.update(stored.annotators)
+    return pseudonyms
 
 
 def save_pseudonyms(home: Home, pseudonyms: Pseudonyms) -> None:
     home.private.mkdir(mode=0o700, exist_ok=True)
     # A home is often inside somebody's repository.
     (home.private / ".gitignore").write_text("*\n")
-    write_json(home.private / _FILE_NAME, _Identities(pseudonyms.key, pseudonyms.people), mode=0o600)
+    identities = _Identities(pseudonyms.key, pseudonyms.people, sorted(pseudonyms.annotators))
+    write_json(home.private / _FILE_NAME, identities, mode=0o600)

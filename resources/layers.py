@@ -7,6 +7,7 @@ import duckdb
 
 from resources.home import Home
 from resources.json_files import read_note, write_json
+from resources.placing import placement
 from resources.raw_layer import RawLayer
 from resources.registry import Registry
 from resources.signatures import signature
@@ -35,7 +36,8 @@ class Layers:
     def normalise(self) -> None:
         raw = RawLayer(self._home)
         self.core.update(
-            raw.fingerprint(), lambda: normalise(raw.listing(), raw.scan(), raw.pseudonyms.people.values())
+            raw.fingerprint(),
+            lambda: normalise(raw.listing(), raw.scan(), placement(raw.registry), raw.pseudonyms),
         )
 
     def enrich(self, workers: WorkerSource | None, llm: str | None = None) -> None:

@@ -11,25 +11,29 @@ from pathlib import Path
 
 import polars as pl
 
-from resources.discovery import Input, left_out
+from resources.discovery import Input
 from resources.home import Home
 from resources.identities import load_pseudonyms, save_pseudonyms
+from resources.listing import listing, shown_paths
+from resources.names import drop_unused_names, note_exposed_names
 from resources.parts import Parts
+from resources.placing import place_sources, placement
 from resources.raw_parts import drop_stale_rows
 from resources.reading import Job, Stored, bundled, sha256, store
-from resources.registry import SAMPLE, Registry, Source
+from resources.registry import SAMPLE, Registry
 from resources.signatures import code_edition, signature
+from resources.source_list import PassedOver
 from scirev.errors import ScirevError
+from scirev.latex.folders import is_table_or_archive
+from scirev.own_output import is_own_output
 from scirev.portions import Changes, Whole
 from scirev.progress import Progress
 from scirev.schema.frames import polars_schema
 from scirev.schema.raw import RAW_TABLES
-from scirev.schema.tables import SOURCES
-from scirev.text import digest, spelt
+from scirev.text import digest
 from scirev.workers import Workers
 
 _SECONDS_BETWEEN_SAVES = 10
-_NAMED = 10
 # Less than this is read before worker processes would have started.
 _SMALL_BYTES = 4 * 2**20
 
@@ -46,7 +50,7 @@ class RawLayer:
 
     def changed(self, inputs: Mapping[str, Input]) -> dict[str, str]:
         """The signatures of the inputs that may differ from what was read, by location."""
-        signatures = {location: self._signature(input_) for location, input_ in inputs.items()}
+        signatures = {location: self._signature(location, input_) for location, input_ in inputs.items()}
         known = self.registry.sources
         return {
             place: now
@@ -65,26 +69,39 @@ class RawLayer:
         damaged = {place for place, source in sources.items() if source.part_names & self._damaged_parts}
         for location in damaged:
             sources[location].signature = sources[location].edition = None
-        pending = {}
+        pending, known_annotators = {}, set(self.pseudonyms.annotators)
+        shown_before = [place for place, source in sources.items() if source.status != "passed_over"]
         for location, now in self.changed(inputs).items():
             source = self.registry.source(location)
             source.earlier = inputs[location].earlier
-            if self._has_same_content(source, inputs[location]):
+            if self._has_same_content(location, inputs[location]):
                 source.signature, source.status, source.problem = now, "loaded", None
+            elif not (inputs[location].is_named or source.sha256) and is_own_output(inputs[location].path):
+                source.signature, source.status, source.problem = now, "passed_over", "scirev wrote it"
             else:
                 pending[location] = now
         self._read({location: inputs[location] for location in pending}, pending, workers)
-        _warn_of_left_out(inputs)
         self._retire_sample()
         self._mark_missing(inputs)
-        self._save()
-        self._parts.keep_only(self._used_parts())
         for location in sorted(damaged & sources.keys()):
             if sources[location].edition is None:
-                path = self.registry.path(location)
+                self._save()
+                [path] = shown_paths(self.registry, self.pseudonyms, [location])
                 raise ScirevError(
                     f"The stored rows of {path} are lost. Restore the file, or `scirev forget` it."
                 )
+        self._drop_stale_rows()
+        place_sources(self.registry, self.scan(), self.pseudonyms, has_read=bool(pending))
+        note_exposed_names(self.registry, self.pseudonyms, known_annotators, shown_before)
+        self._drop_stale_rows()
+        if self.registry.state.has_unused_names:
+            drop_unused_names(self.registry, self.pseudonyms, self.scan())
+        files = self.registry.passed_over
+        self.registry.state.passed_over = PassedOver.of(
+            files, [f for f in files if is_table_or_archive(f.name)]
+        )
+        self._save()
+        self._parts.keep_only(self._used_parts())
         return list(pending)
 
     def scan(self) -> dict[str, pl.LazyFrame]:
@@ -99,22 +116,15 @@ class RawLayer:
         }
 
     def listing(self) -> pl.DataFrame:
-        """The columns of `sources` that the registry knows."""
-        known = {
-            name: kind for name, kind in polars_schema(SOURCES).items() if name in Source.__struct_fields__
-        }
-        sources = self.registry.sources
-        columns = {name: [getattr(source, name) for source in sources.values()] for name in known}
-        paths = pl.Series("path", [spelt(self.registry.path(location)) for location in sources], pl.String)
-        return pl.DataFrame(columns, known).with_columns(paths)
+        """What the registry knows of each source, with no absolute path and no annotator's name."""
+        return listing(self.registry, self.pseudonyms)
 
     def fingerprint(self) -> str:
-        """The same for as long as `scan` and `listing` are."""
+        """The same for as long as the normalised tables would be."""
         sources = sorted(self.registry.sources.items())
-        state = [
-            (place, source.status, source.problem, source.sha256, source.parts) for place, source in sources
-        ]
-        return digest(ascii((self._home.root, SAMPLE, state)).encode())
+        parts = [source.parts for _, source in sources if source.parts]
+        state = parts, self.listing().rows(), placement(self.registry), sorted(self.pseudonyms.people)
+        return digest(ascii(state).encode())
 
     def _read(self, inputs: Mapping[str, Input], signatures: Mapping[str, str], workers: Workers) -> None:
         sizes = {location: sum(map(_size, input_.files)) for location, input_ in inputs.items()}
@@ -136,14 +146,14 @@ class RawLayer:
             for portion in portions:
                 stored.append(portion)
                 progress.advance(portion.size)
-            self._record(self.registry.sources[location], inputs[location], signatures[location], stored)
+            self._record(location, inputs[location], signatures[location], stored)
             if time.monotonic() - last_save > _SECONDS_BETWEEN_SAVES:
                 self._save()
                 last_save = time.monotonic()
 
     def _jobs(self, location: str, input_: Input, size: int, largest_whole: float) -> Iterator[Job]:
         job = partial(Job, location, self.registry.sources[location].source_id)
-        whole = Whole(input_.path)
+        whole = Whole(input_.path, self.registry.hints(location, input_.is_named))
         if input_.versions:
             yield job(size, Changes(*input_.versions), input_.files)
         elif size <= largest_whole:
@@ -152,36 +162,48 @@ class RawLayer:
             yield job(0, None, input_.files)
             yield from (job(portion_size, portion) for portion, portion_size in whole.split())
 
-    def _record(self, source: Source, input_: Input, signature_before: str, stored: Sequence[Stored]) -> None:
+    def _record(self, location: str, input_: Input, signature_before: str, stored: Sequence[Stored]) -> None:
         """If the input is refused, its earlier rows stay."""
+        source = self.registry.sources[location]
         source.signature = signature_before
         source.problem = next((portion.problem for portion in stored if portion.problem), None)
-        if self._signature(input_) != signature_before:
+        if not (input_.is_named or source.sha256) and any(portion.is_no_input for portion in stored):
+            source.status = "passed_over"
+            return
+        if self._signature(location, input_) != signature_before:
             source.problem = "it changed while it was read; the next run reads it again"
+        # Also those of a refused file, whose own name may hold one of theirs.
+        people = {alias: name for portion in stored for alias, name in portion.people.items()}
+        for alias, name in people.items():
+            self.pseudonyms.people.setdefault(alias, name)
+        self.pseudonyms.annotators.update(*(portion.annotators for portion in stored))
         source.status = "refused" if source.problem else "loaded"
         if source.problem:
+            source.people = sorted({*source.people, *people})
             source.signature = None if any(portion.may_pass for portion in stored) else signature_before
             return
         last = stored[-1]
-        source.edition, source.sha256, source.parts = self._edition(input_), stored[0].sha256, {}
-        source.format, source.container, source.dataset = last.format, last.container, last.dataset
-        source.records_read = last.records_read
+        source.edition, source.sha256, source.parts = self._edition(location, input_), stored[0].sha256, {}
+        source.format, source.container, source.records_read = last.format, last.container, last.records_read
+        source.dataset = last.corpus or (source.dataset if source.is_own_table else None)
+        source.is_own_table, source.people = last.corpus is None, sorted(people)
+        source.guesses = list(dict.fromkeys(guess for portion in stored for guess in portion.guesses))
+        source.modified_at = max(map(_modified_at, input_.files), default=0)
         for portion in stored:
-            for pseudonym, name in portion.people.items():
-                self.pseudonyms.people.setdefault(pseudonym, name)
             for table, names in portion.parts.items():
                 source.parts[table] = list(dict.fromkeys((*source.parts.get(table, ()), *names)))
 
-    def _has_same_content(self, source: Source, input_: Input) -> bool:
+    def _has_same_content(self, location: str, input_: Input) -> bool:
+        source = self.registry.sources[location]
         with suppress(OSError):
-            return source.edition == self._edition(input_) and source.sha256 == sha256(input_.files)
+            return source.edition == self._edition(location, input_) and source.sha256 == sha256(input_.files)
         return False
 
     def _retire_sample(self) -> None:
         """Model-written records must never count towards a real corpus's figures."""
         sources = self.registry.sources
         sample = self.registry.within(self.registry.location(SAMPLE), sources)
-        real = {source.format for location, source in sources.items() if location not in sample}
+        real = {source.format for location, source in sources.items() if location not in sample} - {None}
         if shared := real & {sources[location].format for location in sample}:
             self.registry.forget(SAMPLE)
             log.warning(
@@ -203,14 +225,15 @@ class RawLayer:
                 source.status, source.signature = "missing", None
                 source.problem = "the file has gone; its rows stay until `scirev forget`"
 
-    def _edition(self, input_: Input) -> str:
-        """Other code, another key or other names would give other rows for the same bytes."""
+    def _edition(self, location: str, input_: Input) -> str:
+        """Other code, another key, other names or other options would give other rows for the same bytes."""
         versions = [(version.paper_id, version.name) for version in input_.versions or ()]
         names = versions, [file.parts[len(input_.path.parts) - 1 :] for file in input_.files]
-        return digest(code_edition().encode(), self.pseudonyms.key, ascii(names).encode())
+        hints = self.registry.hints(location, input_.is_named)
+        return digest(code_edition().encode(), self.pseudonyms.key, ascii((names, hints)).encode())
 
-    def _signature(self, input_: Input) -> str:
-        return f"{signature(*input_.files)} {self._edition(input_)}"
+    def _signature(self, location: str, input_: Input) -> str:
+        return f"{signature(*input_.files)} {self._edition(location, input_)}"
 
     def _used_parts(self) -> set[str]:
         return {name for source in self.registry.sources.values() for name in source.part_names}
@@ -218,18 +241,17 @@ class RawLayer:
     def _save(self) -> None:
         # The key first: rows must never be on record under a key that is not.
         save_pseudonyms(self._home, self.pseudonyms)
-        drop_stale_rows(self._parts, self.registry.sources.values(), self._damaged_parts)
+        self._drop_stale_rows()
         self.registry.save()
 
+    def _drop_stale_rows(self) -> None:
+        drop_stale_rows(self._parts, self.registry.sources.values(), self._damaged_parts)
 
-def _warn_of_left_out(inputs: Mapping[str, Input]) -> None:
-    if files := left_out(inputs.values()):
-        more = f" and {len(files) - _NAMED:,} more" if len(files) > _NAMED else ""
-        log.warning(
-            "Left out, as part of a paper's folder: %s%s. To load such a file, give its own path.",
-            ", ".join(map(spelt, files[:_NAMED])),
-            more,
-        )
+
+def _modified_at(file: Path) -> float:
+    with suppress(OSError):
+        return file.stat().st_mtime
+    return 0
 
 
 def _size(file: Path) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 import polars as pl
 
 from resources.parts import Parts
-from resources.registry import Source
+from resources.source_list import Source
 from scirev.conversion import Batch
 
 _HELD_BYTES = 8 * 2**20

@@ -10,7 +10,7 @@ from resources.parts import Parts
 from resources.raw_parts import PartNames, PartWriter
 from scirev.bundles import bundles
 from scirev.conversion import Batch
-from scirev.errors import RefusedFile, UnreadableFile
+from scirev.errors import NotAnInput, RefusedFile, UnreadableFile
 from scirev.ingest import refusing_unreadable
 from scirev.portions import Portion
 from scirev.privacy.pseudonyms import Pseudonyms
@@ -35,12 +35,16 @@ class Stored:
     sha256: str | None = None
     format: str | None = None
     container: str | None = None
-    dataset: str | None = None
+    # None for people's own tables, whose dataset is decided once all files are read.
+    corpus: str | None = None
+    guesses: list[str] = field(default_factory=list)
     # From the start of the input to the end of the portion.
     records_read: int = 0
     parts: PartNames = field(default_factory=dict)
     people: dict[str, str] = field(default_factory=dict)
+    annotators: set[str] = field(default_factory=set)
     problem: str | None = None
+    is_no_input: bool = False
     # The problem lay in the disk or the network, and is worth another try.
     may_pass: bool = False
 
@@ -54,7 +58,8 @@ def store(parts: Parts, key: bytes, jobs: Sequence[Job]) -> list[Stored]:
                 writer.add(batch, stored.parts)
         except RefusedFile as refusal:
             stored.problem, stored.may_pass = str(refusal), isinstance(refusal, UnreadableFile)
-        stored.people = pseudonyms.people
+            stored.is_no_input = isinstance(refusal, NotAnInput)
+        stored.people, stored.annotators = pseudonyms.people, pseudonyms.annotators
         results.append(stored)
     writer.flush()
     return results
@@ -70,7 +75,8 @@ def _batches(job: Job, pseudonyms: Pseudonyms, stored: Stored) -> Iterator[Batch
         if job.portion:
             conversion, stored.container, pieces = job.portion.open(job.source_id, pseudonyms)
             yield from conversion.convert(pieces)
-            stored.format, stored.dataset = conversion.reader.name, conversion.origin.dataset
+            stored.format, stored.corpus = conversion.reader.name, conversion.reader.dataset
+            stored.guesses = conversion.origin.guesses
             stored.records_read = conversion.records_read
         if job.hashed:
             stored.sha256 = sha256(job.hashed)

@@ -1,4 +1,4 @@
-"""Agreement for a data frame or a file, with no home and no Dagster.
+"""Agreement for a data frame, files or folders, with no home and no Dagster.
 
 The statistics are the warehouse's own SQL, run in memory.
 
@@ -9,74 +9,68 @@ The statistics are the warehouse's own SQL, run in memory.
 """
 
 import os
-import secrets
 import warnings
-from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import Any
 
 import duckdb
 import polars as pl
 
 from scirev.checks.findings import label_spellings
-from scirev.containers.cells import cell_text
-from scirev.containers.record import field_name
-from scirev.containers.table import Table
-from scirev.conversion import Batch, Conversion
-from scirev.errors import RefusedFile, ScirevError
-from scirev.ingest import Ingestion
+from scirev.errors import ScirevError
+from scirev.in_memory import load
 from scirev.normalise import merge_annotations, rules
 from scirev.normalise.merge import merge
-from scirev.privacy.pseudonyms import Pseudonyms
-from scirev.readers import ratings as ratings_reader
-from scirev.readers.base import Origin
+from scirev.normalise.respellings import respelling_notes
+from scirev.readers.hints import NO_HINTS, Hints, parse_columns
+from scirev.readers.ratings import MISSING_RATING
 from scirev.schema.agreement_views import AGREEMENT_VIEWS, SCORED_ANNOTATIONS
-from scirev.schema.frames import polars_schema
 from scirev.schema.labels import ADJUDICATED, INTENTION
-from scirev.schema.raw import RAW_TABLES
 from scirev.sql import create_macros, create_views
 
-# A path, or a Polars, pandas or Arrow table with the columns item, annotator, label and perhaps question.
+# One or several paths, or a Polars, pandas or Arrow table of ratings.
 Data = str | os.PathLike[str] | Any
 
 _SHOWN_SPELLINGS = 5
-_SOURCE = pl.DataFrame({"source_id": [""], "precedence": [1]})
 
 
 class LeftOutWarning(UserWarning):
     """Some of the input gave no rating, or may not be what was meant."""
 
 
-def coefficients(data: Data) -> pl.DataFrame:
+class GuessWarning(UserWarning):
+    """The input left something open, such as which columns are annotators. `columns` overrules the guess."""
+
+
+def coefficients(data: Data, columns: str = "") -> pl.DataFrame:
     """The rows of the view `agreement`: every coefficient that applies, with its 95% interval."""
-    return Ratings(data).warn().query("FROM agreement_of('scored_annotations')")
+    return Ratings(data, _hints(columns)).warn().query("FROM agreement_of('scored_annotations')")
 
 
-def alpha(data: Data) -> pl.DataFrame:
+def alpha(data: Data, columns: str = "") -> pl.DataFrame:
     """As `coefficients`, for Krippendorff's alpha alone, which is quicker."""
-    return Ratings(data).warn().query("FROM alpha_of('scored_annotations')")
+    return Ratings(data, _hints(columns)).warn().query("FROM alpha_of('scored_annotations')")
 
 
-def diagnose(data: Data) -> dict[str, pl.DataFrame]:
+def diagnose(data: Data, columns: str = "") -> dict[str, pl.DataFrame]:
     """`agreement` and each view that explains it, such as `label_confusion`, by name."""
-    return Ratings(data).warn().views()
+    return Ratings(data, _hints(columns)).warn().views()
 
 
 class Ratings:
-    """The ratings in a file or table, read and merged as a run would, but under the annotators' own names."""
+    """Ratings that are read and merged as a run would, but under the annotators' own names."""
 
-    def __init__(self, data: Data) -> None:
-        pseudonyms = Pseudonyms(secrets.token_bytes(32))
+    def __init__(self, data: Data, hints: Hints = NO_HINTS) -> None:
         self._database = duckdb.connect()
         with ThreadPoolExecutor(1) as aside:
             macros = aside.submit(create_macros, self._database)
-            self._raw = _raw_tables(_batches(data, pseudonyms))
+            self.loaded = load(data, hints)
             macros.result()
-        merged = merge_annotations(self._raw["annotations"].lazy(), _SOURCE)
+        self._raw, self._sources = self.loaded.raw, self.loaded.sources
+        merged = merge_annotations(self._raw["annotations"], self._sources)
         annotations = merged.rows.select("dataset", "question", "item_id", "annotator", "slot", "labels")
-        if pseudonyms.people:
-            annotations = annotations.with_columns(pl.col("annotator").replace(pseudonyms.people))
+        if people := self.loaded.people:
+            annotations = annotations.with_columns(pl.col("annotator").replace(people))
         self.annotations = annotations.collect()
         self._conflicts = merged.conflicts
         self._database.register("annotations", self.annotations)
@@ -89,29 +83,36 @@ class Ratings:
             # The view would change nothing, and double the time of a query.
             self._database.register(SCORED_ANNOTATIONS.name, self.annotations)
 
+    def guesses(self) -> list[str]:
+        """A sentence for each guess that could change a figure."""
+        return [*self.loaded.guesses, *respelling_notes(self._raw["respellings"].collect())]
+
     def left_out(self) -> list[str]:
         """A sentence for each kind of thing that gave no rating, or may not be what was meant."""
         refused = (
             self._raw["quarantine"]
-            .group_by("reason", maintain_order=True)
+            .group_by("source_id", "reason", maintain_order=True)
             .agg(pl.col("line").min(), pl.len())
         )
         unscored = (
-            self._raw["unscored"].group_by("kind", "detail", maintain_order=True).agg(pl.col("n").sum())
+            self._raw["unscored"]
+            .group_by("source_id", "kind", "detail", maintain_order=True)
+            .agg(pl.col("n").sum())
         )
         notes = [
-            f"Left out {count:,} records, first on line {line}: {reason}"
-            for reason, line, count in refused.rows()
+            f"{file}: Left out {count:,} records, first on line {line}: {reason}"
+            for file, reason, line, count in refused.collect().rows()
         ]
         notes += (
-            f"Not scored, {kind}: {n:,}" + (f" ({detail})" if detail else "")
-            for kind, detail, n in unscored.rows()
+            f"{file}: Not scored, {kind}: {n:,}" + (f" ({detail})" if detail else "")
+            for file, kind, detail, n in unscored.collect().rows()
         )
         if len(self._conflicts):
             first = self._conflicts.row(0, named=True)
             notes.append(
                 f"Replaced {len(self._conflicts):,} ratings by the annotator's later one of the same item, "
-                f"such as line {first['other_line']} by line {first['kept_line']}"
+                f"such as line {first['other_line']} of {first['other_source_id']} "
+                f"by line {first['kept_line']}"
             )
         alike = label_spellings(self.annotations.lazy()).drop_nulls("also_spelt").collect(engine="streaming")
         notes += (
@@ -121,16 +122,14 @@ class Ratings:
         return notes
 
     def label_counts(self) -> pl.DataFrame:
-        labels = self.annotations.select("question", label="labels").explode("label")
-        return (
-            labels.group_by("question", "label")
-            .len("n")
-            .sort("question", "n", "label", descending=[False, True, False])
-        )
+        labels = self.annotations.select("dataset", "question", label="labels").explode("label")
+        return labels.group_by(pl.all()).len("n").sort("dataset", "question", -pl.col("n").cast(int), "label")
 
     def warn(self) -> "Ratings":
-        for note in self.left_out():
-            if ratings_reader.MISSING_RATING not in note:
+        for guess in self.guesses():
+            warnings.warn(guess, GuessWarning, stacklevel=3)
+        for note in (*self.loaded.refusals, *self.left_out()):
+            if MISSING_RATING not in note:
                 warnings.warn(note, LeftOutWarning, stacklevel=3)
         return self
 
@@ -138,13 +137,13 @@ class Ratings:
         return pl.DataFrame(self._database.sql(sql))
 
     def views(self) -> dict[str, pl.DataFrame]:
-        copies = (
-            self._raw["revisions"]
-            .lazy()
-            .with_columns(is_truncated=pl.col("before_is_cut") | pl.col("after_is_cut"))
-        )
-        self._database.register("revisions", merge(copies, rules.REVISION, _SOURCE).rows.collect())
-        self._database.register("tasks", merge(self._raw["tasks"].lazy(), rules.TASK, _SOURCE).rows.collect())
+        is_truncated = pl.col("before_is_cut") | pl.col("after_is_cut")
+        revisions = self._raw["revisions"].with_columns(is_truncated=is_truncated)
+        for name, copies, rule in (
+            ("revisions", revisions, rules.REVISION),
+            ("tasks", self._raw["tasks"], rules.TASK),
+        ):
+            self._database.register(name, merge(copies, rule, self._sources).rows.collect())
         self._database.begin()
         try:
             create_views(self._database, AGREEMENT_VIEWS)
@@ -153,51 +152,8 @@ class Ratings:
             self._database.rollback()
 
 
-def _batches(data: Data, pseudonyms: Pseudonyms) -> list[Batch]:
-    if isinstance(data, str | os.PathLike):
-        try:
-            ingestion = Ingestion(Path(data), "", pseudonyms)
-            ingestion.keeps_bad_records = False
-            return list(ingestion.batches())
-        except RefusedFile as refusal:
-            raise RefusedFile(f"{data}: {refusal}") from refusal
-
-    frame = _polars(data)
-    names = set(map(field_name, frame.columns))
-    if not any(names.issuperset(signature) for signature in ratings_reader.READER.signatures):
-        raise ScirevError(
-            f"The columns item, annotator and label are needed, but there are {', '.join(frame.columns)}."
-        )
-    conversion = Conversion(ratings_reader.READER, Origin("ratings", "ratings", pseudonyms), "")
-    conversion.keeps_bad_records = False
-    return list(conversion.convert([Table.of_frame(frame, first_line=1)]))
-
-
-def _polars(data: Any) -> pl.DataFrame:
-    if isinstance(data, pl.LazyFrame):
-        return data.collect()
-    if hasattr(data, "select_dtypes"):
-        # A pandas column of objects can mix numbers, text and sets, which Arrow cannot.
-        mixed = {
-            name: data[name].map(_plain_text, na_action="ignore")
-            for name in data.columns[data.dtypes == "object"]
-        }
-        data = data.assign(**mixed)
-    return pl.DataFrame(data)
-
-
-def _plain_text(value: object) -> str | None:
-    is_several = isinstance(value, Iterable) and not isinstance(value, str | Mapping)
-    return cell_text([cell_text(label) for label in value] if is_several else value)  # type: ignore[attr-defined]
-
-
-def _raw_tables(batches: list[Batch]) -> dict[str, pl.DataFrame]:
-    return {
-        table.name: pl.concat(
-            [
-                pl.DataFrame(schema=polars_schema(table)),
-                *(batch[table.name] for batch in batches if table.name in batch),
-            ]
-        )
-        for table in RAW_TABLES.values()
-    }
+def _hints(columns: str) -> Hints:
+    try:
+        return Hints(parse_columns(columns)) if columns else NO_HINTS
+    except ValueError as error:
+        raise ScirevError(f"`columns` {error}") from error

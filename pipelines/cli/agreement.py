@@ -5,15 +5,17 @@ from pathlib import Path
 import click
 
 from pipelines.cli.console import printable
-from pipelines.cli.options import format_option
+from pipelines.cli.options import format_option, reading_options
 from pipelines.cli.rows import print_rows
+from resources.source_list import Columns
 from scirev.schema.agreement_views import AGREEMENT, AGREEMENT_VIEWS
 
 _SHOWN_LABELS = 12
 
 
 @click.command()
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@reading_options
 @click.option(
     "--view",
     type=click.Choice([view.name for view in AGREEMENT_VIEWS]),
@@ -22,25 +24,37 @@ _SHOWN_LABELS = 12
     help="What to print.",
 )
 @format_option
-def agreement(file: Path, view: str, output_format: str) -> None:
-    """Print the agreement between the annotators in one file.
+def agreement(
+    paths: tuple[Path, ...], dataset: str | None, columns: Columns | None, view: str, output_format: str
+) -> None:
+    """Print the agreement between annotators.
 
-    FILE holds ratings, a Label Studio export or an annotated corpus. No home is needed.
+    PATHS are files or folders with ratings, Label Studio exports or an annotated corpus. Files that belong
+    together, such as one for each annotator, are one dataset. No home is needed.
     """
     from scirev.agreement import Ratings
+    from scirev.readers.hints import Hints
 
-    ratings = Ratings(file)
-    for note in ratings.left_out():
-        click.echo(printable(f"{file}: {note}"), err=True)
+    ratings = Ratings(paths, Hints(columns or (), dataset))
+    notes = [*ratings.guesses(), *ratings.left_out(), *ratings.loaded.refusals]
+    if ratings.loaded.n_passed_over:
+        notes.append(f"Passed over files that hold no ratings: {ratings.loaded.n_passed_over:,}")
     if ratings.annotations.is_empty():
-        click.echo(printable(f"{file} has no ratings."), err=True)
+        notes.append(f"{', '.join(map(str, paths))} has no ratings.")
+    for note in notes:
+        click.echo(printable(note), err=True)
     is_headline = view == AGREEMENT.name
     rows = ratings.query("FROM agreement_of('scored_annotations')") if is_headline else ratings.views()[view]
     print_rows(rows.columns, rows.iter_rows(), output_format)
 
     # A rare label explains a low alpha beside a high percent agreement.
     if is_headline and output_format == "table":
-        for (question,), labels in ratings.label_counts().group_by("question", maintain_order=True):
-            counts = [f"{label} {n:,}" for _, label, n in labels.head(_SHOWN_LABELS).rows()]
+        by_question = ratings.label_counts().partition_by("dataset", "question", as_dict=True)
+        has_several_datasets = len({name for name, _ in by_question}) > 1
+        for (name, question), labels in by_question.items():
+            counts = [f"{label} {n:,}" for *_, label, n in labels.head(_SHOWN_LABELS).rows()]
             more = [f"and {len(labels) - _SHOWN_LABELS:,} more"] if len(labels) > _SHOWN_LABELS else []
-            click.echo(printable(f"Labels of {question}: {', '.join(counts + more)}"))
+            subject = f"{question} in {name}" if has_several_datasets else question
+            click.echo(printable(f"Labels of {subject}: {', '.join(counts + more)}"))
+    if ratings.loaded.refusals:
+        raise SystemExit(1)

@@ -64,7 +64,8 @@ def mine(
         rows: list[MinedRow] = []
         scores: list[float | None] = []
         papers = chain.from_iterable(map(packed_papers, paths))
-        for mined in filter(tally.admit, mine_all(papers, workers, with_scores=not no_score)):
+        named = map(tally.with_distinct_id, mine_all(papers, workers, with_scores=not no_score))
+        for mined in filter(tally.admit, named):
             rows += mined.paper.rows
             scores += mined.scores or [None] * len(mined.paper.rows)
             if len(rows) >= _ROWS_PER_BATCH:

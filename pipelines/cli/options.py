@@ -57,6 +57,38 @@ out_option = partial(
     help="The file to write: .parquet, .jsonl or .csv.",
 )
 
+
+def _parse_columns(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> object:
+    from scirev.readers.hints import parse_columns
+
+    try:
+        return tuple(role for text in given if text for role in parse_columns(text)) if given else None
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from error
+
+
+def _check_dataset(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
+    if name is not None and not (name.strip() and name.isprintable()):
+        raise click.BadParameter("must be a name")
+    return name and name.strip()
+
+
+reading_options = together(
+    click.option(
+        "--dataset",
+        metavar="NAME",
+        callback=_check_dataset,
+        help="Put the tables in PATHS into this dataset.",
+    ),
+    click.option(
+        "--columns",
+        metavar="ROLE=COLUMN,...",
+        multiple=True,
+        callback=_parse_columns,
+        help="Which column is the item, annotator, label, question, before, after or paper_id.",
+    ),
+)
+
 cluster_option = click.option(
     "--cluster",
     metavar="ADDRESS",

@@ -9,9 +9,10 @@ import click
 
 from pipelines.cli.console import printable
 from pipelines.cli.llm import llm_options, second_opinion
-from pipelines.cli.options import cluster_option, home_option, jobs_option
+from pipelines.cli.options import cluster_option, home_option, jobs_option, reading_options
 from pipelines.cli.selection import selection_of, set_option, skip_rule_option
 from resources.home import Home
+from resources.source_list import Adviser, Columns
 
 log = logging.getLogger("scirev")
 
@@ -23,6 +24,7 @@ _load_only_option = click.option(
 @click.command()
 @click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--sample", is_flag=True, help="Add the bundled, model-written sample.")
+@reading_options
 @_load_only_option
 @cluster_option
 @jobs_option
@@ -33,6 +35,8 @@ _load_only_option = click.option(
 def run(
     paths: Sequence[Path],
     sample: bool,
+    dataset: str | None,
+    columns: Columns | None,
     load_only: bool,
     cluster: str | None,
     jobs: int | None,
@@ -44,10 +48,13 @@ def run(
     """Load files and folders, check them and publish the warehouse.
 
     PATHS are remembered, never copied or changed. Each run also reads the inbox and whatever has
-    changed in the paths of earlier runs. Rules and thresholds are remembered until others are given.
+    changed in the paths of earlier runs. Options are remembered until others are given.
     """
-    from resources.registry import SAMPLE, Adviser, Registry
+    from resources.migration import upgraded
+    from resources.registry import SAMPLE, Registry
 
+    if (dataset or columns is not None) and not paths:
+        raise click.UsageError("--dataset and --columns say how PATHS are to be read, so give at least one.")
     adviser = second_opinion(home.answers, **llm)
     if adviser and load_only:
         raise click.UsageError("A second opinion needs the scores that --load-only leaves out.")
@@ -58,11 +65,13 @@ def run(
             raise click.UsageError(
                 f"{path} is not a file or folder. A pipe cannot be read again, so save it first."
             )
-    with home.locked():
+    with upgraded(home):
         _wait_for_writers(home)
         registry = Registry(home)
-        for path in given:
-            registry.remember(path)
+        for path in paths:
+            registry.remember(path, dataset, columns)
+        if sample:
+            registry.remember(SAMPLE)
         if not registry.sources and not registry.inputs() and not home.warehouse.exists():
             raise click.UsageError(
                 f"No files to load. Give a file or folder, use --sample, or fill {home.inbox}."
@@ -86,13 +95,14 @@ def run(
 @_load_only_option
 @home_option
 def forget(paths: Sequence[Path], sample: bool, load_only: bool, home: Home) -> None:
-    """Remove sources and their rows. The files themselves stay."""
+    """Remove sources, with their rows, texts and names, from the home. The files themselves stay."""
+    from resources.migration import upgraded
     from resources.registry import SAMPLE, Registry
 
     if not paths and not sample:
         raise click.UsageError("Give the file or folder to forget.")
     home.require()
-    with home.locked():
+    with upgraded(home):
         _wait_for_writers(home)
         registry = Registry(home)
         forgotten = [
@@ -125,10 +135,12 @@ def _publish(home: Home, compute: Mapping[str, object], answers_for: Sequence[Pa
     before = Registry(home).sources
     report = execute(home, compute)
     registry = Registry(home)
-    print_summary(home, registry, report)
+    asked_for = {
+        place for path in answers_for for place in registry.within(registry.location(path), registry.sources)
+    }
+    changed = {place for place, source in registry.sources.items() if source != before.get(place)}
+    print_summary(home, registry, report, asked_for | changed)
 
-    refused = [place for place, source in registry.sources.items() if source.status == "refused"]
-    is_new = any(registry.sources[place] != before.get(place) for place in refused)
-    is_asked_for = any(registry.within(registry.location(path), refused) for path in answers_for)
-    if is_new or is_asked_for or report.errors or not report.is_published:
+    is_refused = any(registry.sources[place].status == "refused" for place in asked_for | changed)
+    if is_refused or report.errors or not report.is_published:
         raise SystemExit(1)

@@ -1,17 +1,19 @@
 """What a run prints when it ends."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 import click
 import duckdb
 
 from pipelines.cli.console import print_table, printable
+from pipelines.cli.guesses import guesses, passed_over
 from pipelines.execution import RunReport
 from resources.home import Home
 from resources.registry import Registry
 from resources.warehouse.connection import read_only
 from scirev.checks.findings import headline_agreement
+from scirev.normalise.respellings import respelling_notes
 from scirev.report.queries import sql
 
 _SHOWN = 20
@@ -30,10 +32,14 @@ _WORKED_OUT = """
 """
 
 
-def print_summary(home: Home, registry: Registry, report: RunReport) -> None:
+def print_summary(home: Home, registry: Registry, report: RunReport, of_interest: Collection[str]) -> None:
+    """`of_interest` are the locations that the command named, and those that changed."""
     if report.is_published:
         with read_only(home.warehouse) as database:
             _print_contents(database, report)
+            respellings = list(respelling_notes(database.table("respellings").pl()))
+        _section("Guessed", [*guesses(registry, of_interest), *respellings])
+    _section("Passed over", passed_over(registry, of_interest))
     for status, title in (("missing", "Missing files"), ("refused", "Refused files")):
         problems = [
             f"{registry.path(location)}: {source.problem}"

@@ -68,7 +68,7 @@ TABLE_FINDINGS = (
     _finding(
         ANNOTATIONS,
         "labels_are_spelt_alike",
-        "No two labels of a question differ only in case, width, spaces or a final stop.",
+        "No two labels of a question differ only in width, spaces or a final stop.",
         lambda tables: label_spellings(tables[ANNOTATIONS.name]),
         (null("also_spelt"),),
     ),

@@ -26,16 +26,20 @@ class Member(NamedTuple):
 
 
 class _Header(tarfile.TarInfo):
-    """`tarfile` reads a long name of any size into memory, and takes a damaged header for the end."""
+    """`tarfile` reads a long name of any size into memory, and takes damage or a cut for the end."""
 
     @classmethod
     def fromtarfile(cls, archive: tarfile.TarFile) -> Self:
         try:
             return super().fromtarfile(archive)
         except tarfile.HeaderError as error:
-            if type(error).__name__ in ("EOFHeaderError", "EmptyHeaderError"):
+            # Some programs write no end mark, and gzip's checksum then shows that the archive is whole.
+            is_gzipped = isinstance(archive.fileobj, gzip.GzipFile)
+            kind = type(error).__name__
+            if kind == "EOFHeaderError" or (kind == "EmptyHeaderError" and is_gzipped):
                 raise
-            raise tarfile.ReadError(str(error)) from error
+            cause = "it has no end mark" if kind == "EmptyHeaderError" else str(error)
+            raise tarfile.ReadError(cause) from error
 
     def _proc_member(self, archive: tarfile.TarFile) -> Self:
         if self.size < 0 or (self.type in _EXTENDED_HEADERS and self.size > _MAX_HEADER_BYTES):

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import combinations, islice
 from pathlib import Path
 
 from scirev import HOME_MARK
@@ -34,6 +34,11 @@ _PART_OF_A_PAPER = re.compile(
 _INPUT = re.compile(
     r"\\(?:input|include|subfile|(?:sub)?import ?\{([^{}\n]{0,255}+)\})(?: ?\{| )([^{}\n]{1,255}+)"
 )
+_VERSION_MARK = re.compile(r"v\d+\Z", re.I)
+_COMPARED_DOCUMENTS = 8
+# Of the shorter document's phrases. Different papers by the same authors stay well below it.
+_COMMON_SHARE = 0.2
+_TOOL_FOLDERS = ("node_modules", "__pycache__", "site-packages", "renv")
 _LOADS_A_FILE = re.compile(r"^[ \t]*+\\(?:input|include|subfile|import)\b", re.M)
 
 
@@ -120,7 +125,7 @@ def is_paper_folder(path: Path, parts: frozenset[Path] = frozenset()) -> bool:
         return True
     others = list(islice((f for f in folders if not _is_part(f.name, path) and _holds_a_document(f)), 2))
     has_usual_main = any(_is_part(main.stem, path) and not SIDE_DOCUMENT.search(main.stem) for main in mains)
-    if len(others) > 1 and not has_usual_main:
+    if not has_usual_main and (len(others) > 1 or _are_different_papers(mains)):
         return False
     if mains and (len(heads) > len(mains) or any(name.endswith(_COMPANIONS) for name in names)):
         return True
@@ -138,13 +143,22 @@ def is_paper_folder(path: Path, parts: frozenset[Path] = frozenset()) -> bool:
 
 def paper_files(folder: Path) -> list[Path]:
     """The files of a paper's folder that mining reads."""
-    return list(filter(_is_wanted, files_below(folder)))
+    files = list(filter(_is_wanted, files_below(folder)))
+    # A project can keep a corpus of text files beside its paper.
+    loose = {
+        file for file in files if file.suffix.lower() in ("", ".txt") and "00readme" not in file.name.lower()
+    }
+    is_corpus = sum(file.stat().st_size for file in loose) > MAX_TEX_BYTES / 2
+    return [file for file in files if file not in loose] if is_corpus else files
 
 
 def tables_and_archives(folder: Path) -> list[Path]:
-    """The files that could be inputs of their own, were they not in a paper's folder."""
-    files = (file for file in files_below(folder) if not file.name.lower().startswith("00readme"))
-    return [file for file in files if file.name.lower().removesuffix(".gz").endswith(_DUMPS + _ARCHIVES)]
+    return [file for file in files_below(folder) if is_table_or_archive(file.name)]
+
+
+def is_table_or_archive(name: str) -> bool:
+    name = name.lower()
+    return name.removesuffix(".gz").endswith(_DUMPS + _ARCHIVES) and not name.startswith("00readme")
 
 
 def is_whole_document(path: Path) -> bool:
@@ -154,6 +168,23 @@ def is_whole_document(path: Path) -> bool:
 def _are_versions(folders: list[Path], paper: Path) -> bool:
     inner = [child for folder in folders if _is_part(folder.name, paper) for child in folder.glob("[vV]*")]
     return sum(is_bare_version(f.name) and _holds_a_document(f) for f in (*folders, *inner)) > 1
+
+
+def _are_different_papers(mains: list[Path]) -> bool:
+    """As against one paper's versions, or its forms for two venues, which share much of their text."""
+    own = [main for main in mains if not SIDE_DOCUMENT.search(main.stem)][:_COMPARED_DOCUMENTS]
+    if len(own) < 2 or len({_VERSION_MARK.sub("", main.stem) for main in own}) < 2:
+        return False
+    phrases = sorted(filter(None, map(_phrases, own)), key=len)
+    return any(len(one & other) < _COMMON_SHARE * len(one) for one, other in combinations(phrases, 2))
+
+
+def _phrases(main: Path) -> set[tuple[str, ...]]:
+    """The runs of four words in a document's body. A stub has none."""
+    body = _head(main, MAX_TEX_BYTES).rpartition("\\begin{document}")[2]
+    text = " ".join((body, *(_head(part, MAX_TEX_BYTES) for part in inputs_of(main))))
+    words = re.findall(r"(?<![\\\w])[^\W\d_]+", text.lower())
+    return set(zip(*(words[start:] for start in range(4)), strict=False))
 
 
 def _is_part(name: str, paper: Path) -> bool:
@@ -174,18 +205,23 @@ def _is_tex(file: Path) -> bool:
 
 
 def _children(folder: Path) -> list[Path]:
-    children = folder.iterdir()
-    return sorted(c for c in children if not (is_litter(c.name) or is_unfinished(c.name) or _is_home(c)))
+    children = (
+        child for child in folder.iterdir() if not (is_litter(child.name) or is_unfinished(child.name))
+    )
+    return sorted(child for child in children if not (child.is_dir() and belongs_to_a_tool(child)))
 
 
-def _is_home(path: Path) -> bool:
-    """A home may lie inside a paper's folder, but is no part of it."""
-    return os.access(path / HOME_MARK, os.F_OK)
+def belongs_to_a_tool(folder: Path) -> bool:
+    """A scirev home or an environment may lie in a project's folder, but is no part of it."""
+    marks = (HOME_MARK, "pyvenv.cfg", "conda-meta")
+    return folder.name in _TOOL_FOLDERS or any(os.access(folder / mark, os.F_OK) for mark in marks)
 
 
 def files_below(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not (is_litter(name) or _is_home(Path(parent, name))))
+        folders[:] = sorted(
+            name for name in folders if not (is_litter(name) or belongs_to_a_tool(Path(parent, name)))
+        )
         files = (Path(parent, name) for name in sorted(names) if not is_litter(name))
         yield from filter(Path.is_file, files)
 

@@ -40,6 +40,8 @@ class SkippedPaper:
     reason: SkipReason
     detail: str
     may_pass: bool = False
+    # The fault is that of an archive of papers, whose remaining papers could not be read.
+    ends_archive: bool = False
 
     @classmethod
     def of(cls, paper_id: str, refusal: RefusedPaper) -> Self:

@@ -16,6 +16,7 @@ from scirev.latex.paper import (
     Paper,
     SkippedPaper,
     gather,
+    is_bare_version,
     is_document,
     is_litter,
     is_tex_name,
@@ -38,6 +39,8 @@ class PackedPaper:
 
     name: str
     content: Path | bytes
+    # The archive of papers that holds it.
+    archive: Path | None = None
 
 
 Packed = PackedPaper | SkippedPaper
@@ -46,6 +49,11 @@ Packed = PackedPaper | SkippedPaper
 def bytes_held(paper: Packed) -> int:
     """In memory. A paper that is a file or folder of its own is only a path."""
     return len(paper.content) if isinstance(paper, PackedPaper) and isinstance(paper.content, bytes) else 0
+
+
+def is_whole_input(paper: Packed) -> bool:
+    """A fault of this paper is one of a file or folder, and not of one among the many in an archive."""
+    return paper.ends_archive if isinstance(paper, SkippedPaper) else isinstance(paper.content, Path)
 
 
 def read_papers(path: Path) -> Iterator[Paper | SkippedPaper]:
@@ -58,6 +66,7 @@ def packed_papers(path: Path) -> Iterator[Packed]:
         if not _is_bulk(found):
             yield PackedPaper(name, found)
             continue
+        paper_ids: set[str] = set()
         try:
             with refusing_damage(), found.open("rb") as file:
                 for member in members(inflated(file)):
@@ -65,16 +74,27 @@ def packed_papers(path: Path) -> Iterator[Packed]:
                         detail = f"{member.name} is over {MAX_UNPACKED_BYTES // MIB} MiB"
                         yield SkippedPaper(paper_id_of(member.name), SkipReason.OVERSIZED, detail)
                     elif not is_litter(member.name):
-                        yield PackedPaper(member.name.rpartition("/")[2], member.open().read())
+                        yield PackedPaper(_member_name(member.name, paper_ids), member.open().read(), found)
         except RefusedPaper as refusal:
-            yield SkippedPaper.of(paper_id_of(name), refusal)
+            yield replace(SkippedPaper.of(paper_id_of(name), refusal), ends_archive=True)
+
+
+def _member_name(path: str, taken: set[str]) -> str:
+    """Its folders stay where an earlier member has its name, unless that is an id of arXiv's."""
+    paper_id = paper_id_of(path)
+    if ARXIV_ID.fullmatch(paper_id):
+        return path.rpartition("/")[2]
+    is_taken = paper_id in taken or is_bare_version(paper_id)
+    taken.add(paper_id)
+    return path if is_taken else path.rpartition("/")[2]
 
 
 def unpack(packed: Packed) -> Paper | SkippedPaper:
     if isinstance(packed, SkippedPaper):
         return packed
     content = packed.content
-    paper_id = paper_id_at(content) if isinstance(content, Path) else paper_id_of(packed.name)
+    folders, slash, name = packed.name.rpartition("/")
+    paper_id = paper_id_at(content) if isinstance(content, Path) else folders + slash + paper_id_of(name)
     try:
         with refusing_damage():
             if isinstance(content, Path) and content.is_dir():
@@ -82,7 +102,7 @@ def unpack(packed: Packed) -> Paper | SkippedPaper:
             if isinstance(content, Path) and (parts := inputs_of(content)):
                 return _checked(gather(paper_id, _open_files(content.parent, [content, *parts])))
             with content.open("rb") if isinstance(content, Path) else io.BytesIO(content) as file:
-                return replace(_read_file(packed.name, inflated(file)), paper_id=paper_id)
+                return replace(_read_file(name, inflated(file)), paper_id=paper_id)
     except RefusedPaper as refusal:
         return SkippedPaper.of(paper_id, refusal)
 

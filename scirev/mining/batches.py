@@ -1,13 +1,15 @@
 """Mines many papers on several cores, with a few of them in memory at a time."""
 
+import os
 from collections.abc import Iterable, Iterator
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from scirev.bundles import bundles
 from scirev.detector.model import shipped_model
 from scirev.latex.limits import MIB
-from scirev.latex.sources import Packed, PackedPaper, bytes_held, unpack
+from scirev.latex.sources import Packed, PackedPaper, bytes_held, is_whole_input, unpack
 from scirev.mining import MinedPaper, mine_paper
 from scirev.workers import Workers
 
@@ -21,6 +23,8 @@ class Mined(NamedTuple):
     scores: list[float] | None
     # The paper was a file or folder of its own, and not one of many in an archive.
     is_whole_input: bool
+    # Its file or folder, or the archive that holds it.
+    path: Path | None
 
 
 def mine_all(papers: Iterable[Packed], workers: Workers, with_scores: bool) -> Iterator[Mined]:
@@ -40,7 +44,15 @@ def _mine_job(job: list[Packed], with_scores: bool) -> list[Mined]:
         Mined(
             paper,
             [next(scores) for _ in paper.rows] if with_scores else None,
-            not (isinstance(packed, PackedPaper) and isinstance(packed.content, bytes)),
+            is_whole_input(packed),
+            _path(packed),
         )
         for packed, paper in zip(job, papers, strict=True)
     ]
+
+
+def _path(packed: Packed) -> Path | None:
+    if not isinstance(packed, PackedPaper):
+        return None
+    path = packed.content if isinstance(packed.content, Path) else packed.archive
+    return path and Path(os.path.normpath(path.absolute()))

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from scirev.latex.limits import SkipReason
 from scirev.latex.paper import SkippedPaper
 from scirev.mining.batches import Mined
+from scirev.paper_ids import PaperIds
+from scirev.text import spelt
 
 _PAPERS_PER_REPORT = 1000
 
@@ -18,7 +20,22 @@ class Tally:
         self.n_mined = self.n_refused_files = 0
         self.skipped: Counter[str] = Counter()
         self.dropped: Counter[str] = Counter()
-        self._contents: dict[str, set[int]] = {}
+        self._contents: set[int] = set()
+        self._paper_ids = PaperIds()
+
+    def with_distinct_id(self, mined: Mined) -> Mined:
+        paper = mined.paper
+        if paper.skipped or not mined.path:
+            return mined
+        prefix = self._paper_ids.prefix(
+            paper.paper_id, mined.path, {hash(row.paragraph) for row in paper.rows}
+        )
+        if not prefix:
+            return mined
+        paper_id = spelt(prefix) + paper.paper_id
+        log.warning("Another paper is named %s too, so this one's id is %s", paper.paper_id, paper_id)
+        rows = [row._replace(paper_id=paper_id) for row in paper.rows]
+        return mined._replace(paper=paper._replace(paper_id=paper_id, rows=rows))
 
     def admit(self, mined: Mined) -> bool:
         """Counts a paper, and says whether its rows are to be written."""
@@ -43,12 +60,7 @@ class Tally:
         paper = mined.paper
         if not paper.rows:
             return None
-        content, earlier = hash(tuple(paper.rows)), self._contents.setdefault(paper.paper_id, set())
-        if content in earlier:
+        if (content := hash(tuple(paper.rows))) in self._contents:
             return SkippedPaper(paper.paper_id, SkipReason.DUPLICATE, "the same paper was mined already")
-        if earlier:
-            log.warning(
-                "Different papers share the name %s; rename one to tell their rows apart", paper.paper_id
-            )
-        earlier.add(content)
+        self._contents.add(content)
         return None

@@ -30,12 +30,15 @@ def count_and_rank(files: pl.DataFrame, raw: Mapping[str, pl.LazyFrame]) -> pl.D
     # so a person whom the two files call differently does not become two annotators.
     best_first = (
         pl.col("container") == "viewer",
+        # People correct their own files, so there one that has gone is the older.
+        pl.col("is_own_table") & (pl.col("status") == "missing"),
         -pl.col("n_annotations"),
         pl.col("n_pseudonyms"),
         -pl.col("n_sentences"),
         -pl.col("records_loaded"),
         "sha256",
         "path",
+        "source_id",
     )
     return (
         sources.with_columns(pl.col(*counts).fill_null(0))

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from operator import attrgetter
-from pathlib import Path
 
 from scirev.containers.record import Record
-from scirev.errors import RefusedFile, UnreadableFile
-from scirev.latex.sources import PackedPaper, unpack
+from scirev.errors import NotAnInput, RefusedFile, UnreadableFile
+from scirev.latex.limits import SkipReason
+from scirev.latex.sources import is_whole_input, unpack
 from scirev.mining import mine_paper
 from scirev.readers.base import Origin, RecordReader
 from scirev.schema.mining import MINED_DATASET
@@ -32,9 +32,8 @@ def _mine(record: Record, _: Origin) -> Iterator[Row]:
         problem = f"{skipped.reason}: {skipped.detail}"
         if skipped.may_pass:
             raise UnreadableFile(problem)
-        is_whole_input = isinstance(packed, PackedPaper) and isinstance(packed.content, Path)
-        if is_whole_input and skipped.reason.is_fault:
-            raise RefusedFile(problem)
+        if is_whole_input(packed) and skipped.reason.is_fault:
+            raise (NotAnInput if skipped.reason is SkipReason.NO_TEX else RefusedFile)(problem)
         yield Quarantined(problem, mined.paper_id)
         return
     yield Paper(mined.paper_id, len(mined.rows))

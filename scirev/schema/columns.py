@@ -12,7 +12,9 @@ LINE = Column(
     minimum=1,
 )
 
-DATASET = Column("dataset", "VARCHAR", "The corpus, or the file's stem for a plain input.", required=True)
+DATASET = Column(
+    "dataset", "VARCHAR", "The corpus, or the name of your own files that belong together.", required=True
+)
 REVISION_ID = Column("revision_id", "VARCHAR", "Identifies a revision within its dataset.", required=True)
 PAPER_ID = Column(
     "paper_id", "VARCHAR", "The paper, if known. ParaRev names only versions, so there it is the earlier one."

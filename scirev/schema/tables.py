@@ -11,7 +11,9 @@ SOURCES = Relation(
     "One row per input: a file, a paper's folder, or the changes between two versions of a paper.",
     (
         shared.SOURCE_ID.here("Identifies the file; derived from its path."),
-        Column("path", "VARCHAR", "Where the file was read.", required=True),
+        Column(
+            "path", "VARCHAR", "The file, from the folder that was given to `scirev run` on.", required=True
+        ),
         Column("format", "VARCHAR", "The reader that recognised the records. NULL if none ever did."),
         Column(
             "container",
@@ -226,6 +228,25 @@ ANNOTATIONS = Relation(
     references=(_FROM_SOURCE,),
 )
 
+RESPELLINGS = Relation(
+    "respellings",
+    "One row per label, question or id that is stored in another form than a file gives it.",
+    (
+        shared.DATASET,
+        Column(
+            "kind",
+            "VARCHAR",
+            "label or question, which differs from another only in case; id, which stands for several items.",
+            required=True,
+            allowed=("label", "question", "id"),
+        ),
+        shared.QUESTION.here("The question of a label.").optional(),
+        Column("given", "VARCHAR", "As the file has it.", required=True),
+        Column("stored", "VARCHAR", "As the other tables have it.", required=True),
+        Column("n", "BIGINT", "How often it was given so.", required=True, minimum=1),
+    ),
+)
+
 TASK_ID = Column("task_id", "VARCHAR", "Label Studio's id of the task.", required=True)
 
 TASKS = Relation(
@@ -253,7 +274,7 @@ UNSCORED = Relation(
         Column(
             "kind",
             "VARCHAR",
-            "skip, draft, prediction or empty; replaced, by the person's later annotation; repeat, "
+            "skip, draft, prediction or empty; replaced, by a later annotation or export; repeat, "
             "of an annotation in the file; control, for spans, boxes and answers about them; column, for one "
             "that was not read as answers.",
             required=True,
@@ -296,6 +317,7 @@ TABLES = (
     DROPPED_PASSAGES,
     UNPAIRED_PARAGRAPHS,
     ANNOTATIONS,
+    RESPELLINGS,
     TASKS,
     UNSCORED,
     CONFLICTS,

@@ -14,7 +14,11 @@ _SOURCE_SUFFIX = re.compile(
     r"\.(?:(?:tex|ltx|latex|tar)(?:\.gz)?|tgz|zip|txt|md|markdown)\Z|(?<=\d)\.gz\Z", re.I
 )
 _VERSION = re.compile(r"(?:(?P<paper>.*?)(?:[-_. ]|(?<=\d)))?v(?P<number>\d{1,4})", re.I)
-_NOT_A_PAPER = re.compile(r"(?:readme|licen[cs]e|changelog|notes|requirements)\b", re.I)
+_NOT_A_PAPER = re.compile(
+    r"(?:readme|licen[cs]e|changelog|notes|requirements|todo|codebook|(?:annotation.)?(?:guidelines|instructions))"
+    r"(?:\b|_v\d+\.(?:md|txt))",
+    re.I,
+)
 
 
 @dataclass(frozen=True)

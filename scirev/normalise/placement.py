@@ -1,0 +1,31 @@
+"""Gives raw rows the datasets and the papers' ids that were decided after they were read."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import polars as pl
+
+
+class Placement(NamedTuple):
+    # By source, where the dataset can differ from the one that the reader gave.
+    datasets: Mapping[str, str] = {}
+    # A dataset's earlier name, which answers from Label Studio can still bear, to its present one.
+    renamed: Mapping[str, str] = {}
+    # By source and paper_id.
+    paper_prefixes: Mapping[tuple[str, str], str] = {}
+
+
+def placed(raw: Mapping[str, pl.LazyFrame], placement: Placement) -> dict[str, pl.LazyFrame]:
+    datasets, renamed, prefixes = placement
+    tables = dict(raw)
+    if datasets:
+        dataset = pl.col("source_id").replace_strict(datasets, default=pl.col("dataset"))
+        tables = {name: rows.with_columns(dataset=dataset) for name, rows in tables.items()}
+    if renamed:
+        tables["annotations"] = tables["annotations"].with_columns(pl.col("item_dataset").replace(renamed))
+    if prefixes:
+        by_key = {" ".join(key): prefix for key, prefix in prefixes.items()}
+        prefix = pl.concat_str("source_id", "paper_id", separator=" ").replace_strict(by_key, default="")
+        for name in ("revisions", "papers", "dropped_passages", "unpaired_paragraphs"):
+            tables[name] = tables[name].with_columns(paper_id=prefix + pl.col("paper_id"))
+    return tables
