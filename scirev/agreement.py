@@ -100,11 +100,11 @@ class Ratings:
             .agg(pl.col("n").sum())
         )
         notes = [
-            f"{file}: Left out {count:,} records, first on line {line}: {reason}"
+            f"{self._about(file)}Left out {count:,} records, first on line {line}: {reason}"
             for file, reason, line, count in refused.collect().rows()
         ]
         notes += (
-            f"{file}: Not scored, {kind}: {n:,}" + (f" ({detail})" if detail else "")
+            f"{self._about(file)}Not scored, {kind}: {n:,}" + (f" ({detail})" if detail else "")
             for file, kind, detail, n in unscored.collect().rows()
         )
         if len(self._conflicts):
@@ -121,9 +121,17 @@ class Ratings:
         )
         return notes
 
-    def label_counts(self) -> pl.DataFrame:
-        labels = self.annotations.select("dataset", "question", label="labels").explode("label")
-        return labels.group_by(pl.all()).len("n").sort("dataset", "question", -pl.col("n").cast(int), "label")
+    def _about(self, file: str) -> str:
+        return f"{file}: " if len(self._sources) > 1 else ""
+
+    def label_counts(self, dataset: str | None = None) -> pl.DataFrame:
+        annotations = self.annotations.filter(dataset=dataset) if dataset else self.annotations
+        labels = annotations.select("question", label="labels").explode("label")
+        return (
+            labels.group_by("question", "label")
+            .len("n")
+            .sort("question", "n", "label", descending=[False, True, False])
+        )
 
     def warn(self) -> "Ratings":
         for guess in self.guesses():

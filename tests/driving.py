@@ -15,6 +15,7 @@ from click.testing import CliRunner
 
 from pipelines.cli import main
 from resources.layers import Layers
+from resources.migration import upgraded
 from resources.raw_layer import RawLayer
 from resources.registry import Registry
 from resources.warehouse.publisher import publish
@@ -52,11 +53,11 @@ class Warehouse:
     def __init__(self, home):
         self.home = home
 
-    def load(self, *paths, enrich=False, workers=None):
-        self.home.create()
-        registry = Registry(self.home)
+    def load(self, *paths, enrich=False, workers=None, **options):
+        with upgraded(self.home):
+            registry = Registry(self.home)
         for path in paths:
-            registry.remember(path)
+            registry.remember(path, **options)
         registry.save()
         self.files_read = RawLayer(self.home).refresh(workers or Workers())
         layers = Layers(self.home)
@@ -64,6 +65,12 @@ class Warehouse:
         layers.enrich(partial(nullcontext, workers or Workers()) if enrich else None)
         publish(self.home, layers.core.paths | layers.enriched.paths)
         return self
+
+    def forget(self, path):
+        registry = Registry(self.home)
+        registry.forget(path)
+        registry.save()
+        return self.load()
 
     def rows(self, query):
         with duckdb.connect(self.home.warehouse, read_only=True) as database:

@@ -88,3 +88,15 @@ def annotation(number, user, *results, **fields):
 def task(number, *annotations, **data):
     """Of a Label Studio export."""
     return {"id": number, "data": data, "annotations": list(annotations)}
+
+
+def rated(*annotators, items=range(8), labels="xy"):
+    """A file in which all annotators give each item the same label."""
+    return ratings_csv(
+        *(f"{item},{who},{labels[item % len(labels)]}" for item in items for who in annotators)
+    )
+
+
+def pairs_csv(topic, ids=range(8)):
+    rows = (f"{number},{gibberish((topic, number))},{gibberish((number, topic))}\n" for number in ids)
+    return "".join(["id,before,after\n", *rows])

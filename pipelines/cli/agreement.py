@@ -49,12 +49,12 @@ def agreement(
 
     # A rare label explains a low alpha beside a high percent agreement.
     if is_headline and output_format == "table":
-        by_question = ratings.label_counts().partition_by("dataset", "question", as_dict=True)
-        has_several_datasets = len({name for name, _ in by_question}) > 1
-        for (name, question), labels in by_question.items():
-            counts = [f"{label} {n:,}" for *_, label, n in labels.head(_SHOWN_LABELS).rows()]
-            more = [f"and {len(labels) - _SHOWN_LABELS:,} more"] if len(labels) > _SHOWN_LABELS else []
-            subject = f"{question} in {name}" if has_several_datasets else question
-            click.echo(printable(f"Labels of {subject}: {', '.join(counts + more)}"))
+        datasets = ratings.annotations["dataset"].unique().sort()
+        for name in datasets:
+            for (question,), labels in ratings.label_counts(name).group_by("question", maintain_order=True):
+                counts = [f"{label} {n:,}" for _, label, n in labels.head(_SHOWN_LABELS).rows()]
+                more = [f"and {len(labels) - _SHOWN_LABELS:,} more"] if len(labels) > _SHOWN_LABELS else []
+                subject = f"{question} in {name}" if len(datasets) > 1 else question
+                click.echo(printable(f"Labels of {subject}: {', '.join(counts + more)}"))
     if ratings.loaded.refusals:
         raise SystemExit(1)

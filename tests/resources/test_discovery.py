@@ -4,7 +4,6 @@ import gzip
 
 import pytest
 
-from resources.discovery import left_out
 from resources.home import Home
 from resources.registry import Registry
 from scirev.latex.sources import read_papers
@@ -77,12 +76,14 @@ def test_a_home_inside_a_paper_is_no_part_of_it(tmp_path):
     assert registry.inputs()[str(folder)].files == [folder / name for name in IN_PARTS]
 
 
-def test_tables_in_a_papers_folder_are_named_as_left_out_until_they_are_given(tmp_path, home):
-    folder = save(tmp_path / "p", {**IN_PARTS, "data/pairs.csv": PAIRS, "00README.json": "{}"})
+def test_the_data_beside_a_paper_loads_and_that_of_its_figures_only_when_given(tmp_path, home):
+    tables = {"data/pairs.csv": PAIRS, "figures/pairs.csv": PAIRS, "00README.json": "{}"}
+    folder = save(tmp_path / "p", {**IN_PARTS, **tables})
     registry = remembering(home, folder)
-    assert left_out(registry.inputs().values()) == [folder / "data/pairs.csv"]
-    registry.remember(folder / "data")
-    assert left_out(registry.inputs().values()) == []
+    assert found(registry, tmp_path) == ["p", "p/data/pairs.csv"]
+    assert folder / "figures/pairs.csv" in registry.passed_over
+    registry.remember(folder / "figures")
+    assert found(registry, tmp_path) == ["p", "p/data/pairs.csv", "p/figures/pairs.csv"]
 
 
 @pytest.mark.parametrize(

@@ -87,7 +87,7 @@ def test_a_moved_home_still_knows_its_inbox(tmp_path, home, warehouse):
     jsonl(home.inbox / "dump", pararev())
     warehouse.load()
     moved = Warehouse(Home(home.root.rename(tmp_path / "it's [new]*"))).load()
-    assert moved.rows("SELECT path, status FROM sources") == [(str(moved.home.inbox / "dump"), "loaded")]
+    assert moved.rows("SELECT path, status FROM sources") == [("inbox/dump", "loaded")]
     assert moved.files_read == []
 
 

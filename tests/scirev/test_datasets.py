@@ -1,0 +1,194 @@
+"""Which files belong together. The rules are the same with and without a home; the texts are meaningless."""
+
+import json
+
+import pytest
+
+from scirev.agreement import GuessWarning, Ratings, alpha
+from scirev.errors import RefusedFile
+from scirev.readers.hints import Hints
+from tests.papers import save
+from tests.records import annotation, pairs_csv, rated, result, task
+
+
+def datasets(folder, files):
+    """Each dataset's files."""
+    sources = Ratings(save(folder / "project", files)).loaded.sources
+    return {
+        name: sorted(path.removeprefix(f"{folder}/project/") for path in rows["path"])
+        for (name,), rows in sources.group_by("dataset")
+    }
+
+
+def export(answers, text="Shown", project=None, day=1):
+    """`answers` gives each task its users' labels."""
+    tasks = (
+        task(
+            number,
+            *(
+                annotation(
+                    10 * number + user, user, result("q", choices=[label]), created_at=f"2024-01-{day:02}"
+                )
+                for user, label in labels.items()
+            ),
+            text=f"{text} {number}",
+        )
+        for number, labels in answers.items()
+    )
+    return json.dumps([entry | ({"project": project} if project else {}) for entry in tasks])
+
+
+TOGETHER = {
+    "a file for each annotator": ("team", {"team/Qwzx.csv": rated("Qwzx"), "team/vbnm.csv": rated("Vbnm")}),
+    "who never agree": ("project", {"A.csv": rated("A", labels="x"), "B.csv": rated("B", labels="y")}),
+    "named in their own ways": (
+        "project",
+        {"Qwzx final (1).csv": rated("Qwzx Hjkl"), "labels-VPtrw.csv": rated("vbnm.ptrw@example.org")},
+    ),
+    "with a subject": ("clarity", {"clarity_Qwzx.csv": rated("Qwzx"), "clarity_Vbnm.csv": rated("Vbnm")}),
+    "named by number": ("sheet", {"sheet1.csv": rated("Qwzx"), "sheet2.csv": rated("Vbnm")}),
+    "a folder for each": ("ratings", {"Qwzx/ratings.csv": rated("Qwzx"), "Vbnm/ratings.csv": rated("Vbnm")}),
+    "in batches": (
+        "batch",
+        {
+            f"{who}_batch{n}.csv": rated(who, items=range(9 * n, 9 * n + 9))
+            for who in ("Qwzx", "Vbnm")
+            for n in (1, 2)
+        },
+    ),
+    "a third who came late": ("votes", {"votes.csv": rated("A", "B"), "Qwzx.csv": rated("Qwzx")}),
+    "pairs and their ratings": ("pairs", {"pairs.csv": pairs_csv("a"), "grades.csv": rated("A", "B")}),
+    "with a stray id": (
+        "pairs",
+        {"pairs.csv": pairs_csv("a"), "grades.csv": rated("A", "B", items=range(9))},
+    ),
+    "rated in a folder of annotations": (
+        "corpus",
+        {
+            "corpus.csv": pairs_csv("a"),
+            "annotations/Qwzx.csv": rated("Qwzx"),
+            "annotations/B.csv": rated("B"),
+        },
+    ),
+    "two files of pairs in one sheet": (
+        "train",
+        {
+            "train.csv": pairs_csv("a", range(5)),
+            "test.csv": pairs_csv("b", range(5, 8)),
+            "r.csv": rated("A", "B"),
+        },
+    ),
+    "a copy": ("pairs", {"pairs.csv": pairs_csv("a"), "backup/pairs.csv": pairs_csv("a", range(6))}),
+    "a project exported twice": (
+        "export_feb",
+        {"export_jan.json": export({1: {1: "x"}}), "export_feb.json": export({1: {1: "y"}}, day=9)},
+    ),
+}
+
+
+@pytest.mark.parametrize(("name", "files"), TOGETHER.values(), ids=TOGETHER)
+def test_files_that_belong_together_are_one_dataset(tmp_path, name, files):
+    assert datasets(tmp_path, files) == {name: sorted(files)}
+
+
+APART = {
+    "one name in two folders": {
+        "one/ratings": {"one/ratings.csv": rated("A", "B")},
+        "two/ratings": {"two/ratings.csv": rated("A", "B", labels="yx")},
+    },
+    "lone annotators in two studies": {
+        "one/r": {"one/r.csv": rated("A")},
+        "two/r": {"two/r.csv": rated("B")},
+    },
+    "two teams": {"first": {"first.csv": rated("A", "B")}, "second": {"second.csv": rated("C", "D")}},
+    "other labels": {"r1": {"r1.csv": rated("Qwzx")}, "r2": {"r2.csv": rated("Vbnm", labels="pq")}},
+    "two rounds": {
+        f"round_{n}": {f"{who}_round{n}.csv": rated(who) for who in ("Qwzx", "Vbnm")} for n in (1, 2)
+    },
+    "two campaigns by one team": {
+        name: {f"{name}/{who}.csv": rated(who) for who in ("Qwzx", "Vbnm")} for name in ("pilot", "main")
+    },
+    "other pairs under the same ids": {
+        "lab1/pairs": {"lab1/pairs.csv": pairs_csv("a")},
+        "lab2/pairs": {"lab2/pairs.csv": pairs_csv("b")},
+    },
+    "two studies of the same pairs": {
+        f"{name}/pairs": {f"{name}/pairs.csv": pairs_csv("a"), f"{name}/r.csv": rated("A", "B")}
+        for name in ("one", "two")
+    },
+    "ids that are equal by chance": {
+        "pairs": {"pairs.csv": pairs_csv("a", range(3))},
+        "survey": {"survey.csv": rated("A", "B")},
+    },
+    "pairs in another study": {
+        "pairs": {"one/pairs.csv": pairs_csv("a")},
+        "r": {"two/r.csv": rated("A", "B")},
+    },
+    "each file of pairs with its ratings": {
+        f"pairs_{name}": {f"pairs_{name}.csv": pairs_csv(name), f"ratings_{name}.csv": rated("A", "B")}
+        for name in ("bio", "law")
+    },
+    "two projects": {
+        "a": {"a.json": export({1: {1: "x"}})},
+        "b": {"b.json": export({1: {1: "y"}}, text="Other")},
+    },
+    "two servers": {
+        "qwzx": {"qwzx.json": export({1: {1: "x"}})},
+        "vbnm": {"vbnm.json": export({1: {1: "y"}}, day=2)},
+    },
+    "tasks whose numbers are a pair's": {
+        "pairs": {"pairs.csv": pairs_csv("a")},
+        "e": {"e.json": export({1: {1: "x"}})},
+    },
+}
+
+
+@pytest.mark.parametrize("expected", APART.values(), ids=APART)
+def test_files_that_only_look_alike_stay_apart(tmp_path, expected):
+    files = {name: content for its in expected.values() for name, content in its.items()}
+    assert datasets(tmp_path, files) == {name: sorted(its) for name, its in expected.items()}
+
+
+def test_a_campaign_has_the_agreement_of_one_file_and_says_that_it_was_joined(tmp_path):
+    save(
+        tmp_path, {"team/Qwzx.csv": rated("Qwzx"), "team/Vbnm.csv": rated("Vbnm"), "team/plot.py": "import x"}
+    )
+    with pytest.warns(GuessWarning, match="Qwzx.csv, Vbnm.csv in .* are the dataset team"):
+        assert alpha(tmp_path / "team").select("value", "n_annotators").rows() == [(1, 2)]
+
+
+def test_ratings_that_fit_two_files_of_pairs_are_refused(tmp_path):
+    save(tmp_path, {"bio.csv": pairs_csv("a"), "law.csv": pairs_csv("b"), "r.csv": rated("A", "B")})
+    with pytest.raises(
+        RefusedFile, match=r"r\.csv: its items are the ids of the pairs in bio\.csv and of law\.csv"
+    ):
+        Ratings(tmp_path)
+
+
+def test_a_given_dataset_overrules(tmp_path):
+    save(tmp_path, {"one/r.csv": rated("A"), "two/r.csv": rated("B")})
+    assert Ratings(tmp_path, Hints(dataset="all")).annotations["dataset"].unique().to_list() == ["all"]
+
+
+@pytest.mark.parametrize("names", [("a", "b"), ("b", "a")])
+def test_a_later_export_decides_its_tasks_and_leaves_the_others(tmp_path, names):
+    earlier = export({1: {1: "x", 2: "x", 3: "x"}, 2: {1: "x"}}, project=4)
+    later = export({1: {1: "y", 2: "x"}}, project=4, day=9)
+    ratings = Ratings(
+        save(tmp_path, {f"export-{names[0]}/e.json": earlier, f"export-{names[1]}/f.json": later})
+    )
+    assert sorted(ratings.annotations.select("item_id", "annotator", "labels").rows()) == [
+        ("1", "1", ["y"]), ("1", "2", ["x"]), ("2", "1", ["x"])
+    ]  # fmt: skip
+    [note] = ratings.left_out()
+    assert note.endswith("Not scored, replaced: 2")
+
+
+def test_labels_that_differ_in_case_are_one_across_files_and_are_named(tmp_path):
+    files = {
+        "A.csv": rated("A", labels=["Yes", "No"]),
+        "B.csv": rated("B", labels=["YES", "No"], items=range(6)),
+    }
+    ratings = Ratings(save(tmp_path, files))
+    assert sorted(ratings.label_counts()["label"]) == ["No", "Yes"]
+    assert "`YES` as `Yes`" in ratings.guesses()[-1]
