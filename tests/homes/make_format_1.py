@@ -3,6 +3,7 @@
 Run it with that release's `scirev` first on the path. The texts are model-written or meaningless.
 """
 
+import os
 import subprocess
 import sys
 import tarfile
@@ -49,6 +50,8 @@ def make(folder):
         ),
     ]
     forgotten = write(inbox / "Gfds.csv", ratings_csv("f1,Gfds,x"))
+    # The home knows it by its time, of which an archive keeps only whole seconds exactly.
+    os.utime(forgotten, (10**9, 10**9))
 
     def scirev(*arguments):
         subprocess.run(["scirev", *arguments], cwd=folder, check=True)

@@ -124,7 +124,7 @@ def test_no_name_address_or_absolute_path_is_published_or_kept_in_the_history(tm
 
 
 def test_forget_leaves_nothing_of_a_source_in_the_home(tmp_path, home):
-    secret = "item,annotator,label,before,after\n1,Qwzx Vbnm,x,Zxcvzxcv was so.,Zxcvzxcv is so.\n1,Hjkl,x,,\n"
+    secret = "item,annotator,label,before,after\n1,Qwzx Ptrwz,x,Zxcvzxcv was so.,Zxcvzxcv is so.\n1,Hjkl,x,,\n"
     folder = save(tmp_path / "in", {"Qwzx.csv": secret, "keep.csv": rated("Hjkl", items=range(5, 9))})
     assert cli("run", folder, "--home", home.root).exit_code == 0
     assert b"zxcvzxcv" in stored(home.dagster)
@@ -132,7 +132,7 @@ def test_forget_leaves_nothing_of_a_source_in_the_home(tmp_path, home):
 
     assert [row["name"] for row in cli_json("who", "--home", home.root)] == ["Hjkl"]
     everything = stored(home.root) + published(home.warehouse).encode()
-    assert not any(word in everything for word in (b"qwzx", b"vbnm", b"zxcvzxcv"))
+    assert not any(word in everything for word in (b"qwzx", b"ptrwz", b"zxcvzxcv"))
     with closing(sqlite3.connect(home.dagster / "history" / "runs.db")) as runs:
         assert runs.execute("SELECT count(*) FROM runs").fetchall() == [(2,)]
 
