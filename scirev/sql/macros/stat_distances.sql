@@ -13,6 +13,7 @@ WITH stat_pooled AS MATERIALIZED (
             metric,
             pool,
             row_number() OVER () AS pool_id,
+            count(*) AS pool_answers,
             sum(n)::DOUBLE AS pool_size,
             sum(n * position) AS sum_x,
             sum(n * position * position) AS sum_xx
@@ -21,55 +22,28 @@ WITH stat_pooled AS MATERIALIZED (
     ) USING (dataset, question, metric, pool)
 ),
 
-members AS MATERIALIZED (
-    SELECT pool_id, answer_id, metric, n, len(labels) AS size, unnest(labels) AS label
-    FROM (SELECT *, stat_labels(answer) AS labels FROM stat_pooled WHERE metric IN ('jaccard', 'masi'))
-),
-
--- First as if each shared label were the only one...
-by_single_labels AS (
-    SELECT a.answer_id, sum(b.n * stat_similarity(a.metric, 1, a.size, b.size)) AS similarity
-    FROM members AS a
-    JOIN (SELECT pool_id, label, size, sum(n) AS n FROM members GROUP BY pool_id, label, size) AS b
-        USING (pool_id, label)
-    GROUP BY a.answer_id
-),
-
-label_pairs AS MATERIALIZED (
-    SELECT a.*, b.label AS other_label
-    FROM members AS a
-    JOIN members AS b ON a.answer_id = b.answer_id AND a.label < b.label
-),
-
--- ...then corrected for the far fewer sets that share more.
-corrections AS (
+-- A set is small if it has few subsets, and fewer than its pool has sets to pair it with.
+stat_members AS MATERIALIZED (
     SELECT
+        pool_id,
         answer_id,
-        sum(n * (stat_similarity(metric, shared, a, b) - shared * stat_similarity(metric, 1, a, b))) AS correction
-    FROM (
-        SELECT
-            one.answer_id,
-            one.metric,
-            other.n,
-            one.size AS a,
-            other.size AS b,
-            -- k shared labels make k (k - 1) / 2 shared pairs.
-            round((1 + sqrt(1 + 8 * count(*))) / 2) AS shared
-        FROM label_pairs AS one
-        JOIN label_pairs AS other USING (pool_id, label, other_label)
-        GROUP BY one.answer_id, other.answer_id, one.metric, other.n, one.size, other.size
-    )
-    GROUP BY answer_id
+        metric,
+        n,
+        len(labels)::INT AS size,
+        size <= least(8, log2(pool_answers / 4)) AS is_small,
+        hash(unnest(labels)) AS label_hash
+    FROM (SELECT *, stat_labels(answer) AS labels FROM stat_pooled WHERE metric IN ('jaccard', 'masi'))
 )
 
 SELECT
-    stat_pooled.* EXCLUDE (pool_id, answer_id, sum_x, sum_xx),
+    stat_pooled.* EXCLUDE (pool_id, answer_id, pool_answers, sum_x, sum_xx),
     CASE
         WHEN n = pool_size THEN 0
         WHEN metric = 'nominal' THEN pool_size - n
         WHEN metric IN ('ordinal', 'interval') THEN pool_size * position * position - 2 * position * sum_x + sum_xx
-        ELSE pool_size - similarity - coalesce(correction, 0)
+        -- Subsets count a set's likeness to itself, and pairs do not.
+        ELSE pool_size - coalesce(by_subsets.similarity, n) - coalesce(by_pairs.similarity, 0)
     END AS distance
 FROM stat_pooled
-LEFT JOIN by_single_labels USING (answer_id)
-LEFT JOIN corrections USING (answer_id)
+LEFT JOIN stat_similarity_by_subsets('stat_members') AS by_subsets USING (answer_id)
+LEFT JOIN stat_similarity_by_pairs('stat_members') AS by_pairs USING (answer_id)
