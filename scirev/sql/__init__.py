@@ -12,7 +12,7 @@ _FOLDER = files(__name__)
 # In the order of their dependencies. The last two are for users; the rest are their parts.
 _MACRO_NAMES = """
     stat_answers stat_labels stat_number stat_distinct_items stat_metrics stat_similarity
-    stat_subsets stat_similarity_by_subsets stat_similarity_by_pairs stat_distances
+    stat_subsets stat_similarity_by_subsets stat_similarity_by_pairs stat_distances stat_distance
     stat_coincidences stat_alpha stat_alpha_influence stat_t975 stat_margin stat_interval stat_alphas
     stat_kappas stat_pair_counts stat_pairs stat_cohen stat_cohen_mean stat_report stat_item_labels
     alpha_of agreement_of

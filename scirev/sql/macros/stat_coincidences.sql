@@ -15,40 +15,56 @@ stat_totals AS MATERIALIZED (
     SELECT
         dataset,
         question,
-        metric,
         '' AS pool,
         answer,
         n,
-        CASE metric
-            WHEN 'interval' THEN number - min(number) OVER scale
-            WHEN 'ordinal' THEN sum(n) OVER (scale ORDER BY number) - sum(n) OVER equals / 2
-        END AS position
+        has_sets,
+        spelt - min(spelt) OVER scale AS number,
+        sum(n) OVER (scale ORDER BY spelt) - sum(n) OVER equals / 2 AS midrank
     FROM (
-        SELECT dataset, question, answer, stat_number(answer) AS number, sum(weight * n)::DOUBLE AS n
+        SELECT dataset, question, answer, stat_number(answer) AS spelt, sum(weight * n)::DOUBLE AS n
         FROM stat_cells
         GROUP BY dataset, question, answer
     )
-    JOIN query_table(metrics) USING (dataset, question)
+    JOIN (
+        SELECT dataset, question, bool_or(metric IN ('jaccard', 'masi')) AS has_sets
+        FROM query_table(metrics)
+        GROUP BY dataset, question
+    ) USING (dataset, question)
     WINDOW
-        scale AS (PARTITION BY dataset, question, metric),
-        equals AS (PARTITION BY dataset, question, metric, number)
+        scale AS (PARTITION BY dataset, question),
+        equals AS (PARTITION BY dataset, question, spelt)
 ),
 
 stat_by_item AS MATERIALIZED (
     SELECT
         dataset,
         question,
-        metric,
         item_id AS pool,
         weight,
         answer,
-        position,
+        has_sets,
+        number,
+        midrank,
         stat_cells.n,
-        totals.distance AS across,
+        totals.distances AS to_all,
         totals.pool_size AS n_ratings
     FROM stat_cells
     JOIN stat_distances('stat_totals') AS totals USING (dataset, question, answer)
 )
 
-SELECT * EXCLUDE (pool, pool_size, distance), pool AS item_id, pool_size AS m, distance AS within
+SELECT
+    dataset,
+    question,
+    metric,
+    pool AS item_id,
+    weight,
+    answer,
+    CASE metric WHEN 'interval' THEN number WHEN 'ordinal' THEN midrank END AS position,
+    n,
+    pool_size AS m,
+    n_ratings,
+    stat_distance(metric, distances) AS within,
+    stat_distance(metric, to_all) AS across
 FROM stat_distances('stat_by_item')
+JOIN query_table(metrics) USING (dataset, question)

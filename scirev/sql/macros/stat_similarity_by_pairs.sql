@@ -10,21 +10,24 @@ WITH RECURSIVE stat_rounds AS MATERIALIZED (
     )
 ),
 
-stat_paired (turn, answer_id, similarity) AS (
-    SELECT 0::BIGINT, NULL::BIGINT, NULL::DOUBLE
+stat_paired (turn, answer_id, jaccard, masi) AS (
+    SELECT 0::BIGINT, NULL::BIGINT, NULL::DOUBLE, NULL::DOUBLE
     UNION ALL
     (
         WITH this_round AS MATERIALIZED (
             SELECT turn, n_rounds FROM stat_paired, stat_rounds WHERE answer_id IS NULL AND turn < n_rounds
         )
         -- The row without an answer starts the next round.
-        SELECT turn + 1, NULL, NULL FROM this_round
+        SELECT turn + 1, NULL, NULL, NULL FROM this_round
         UNION ALL
-        SELECT NULL, answer_id, sum(n * stat_similarity(if(is_masi, 'masi', 'jaccard'), shared, a, b))
+        SELECT
+            NULL,
+            answer_id,
+            sum(n * stat_similarity('jaccard', shared, a, b)),
+            sum(n * stat_similarity('masi', shared, a, b))
         FROM (
-            SELECT one.answer_id, one.is_masi, other.n, one.size AS a, other.size AS b, count(*) AS shared
+            SELECT one.answer_id, other.n, one.size AS a, other.size AS b, count(*) AS shared
             FROM (
-                SELECT *, metric = 'masi' AS is_masi
                 FROM query_table(members)
                 WHERE answer_id % (SELECT n_rounds FROM this_round) = (SELECT turn FROM this_round)
             ) AS one
@@ -34,10 +37,10 @@ stat_paired (turn, answer_id, similarity) AS (
                 SELECT pool_id, label_hash, answer_id, n, size, true FROM query_table(members) WHERE NOT is_small
             ) AS other USING (pool_id, label_hash, is_small)
             WHERE one.answer_id <> other.answer_id
-            GROUP BY one.answer_id, other.answer_id, one.is_masi, other.n, one.size, other.size
+            GROUP BY one.answer_id, other.answer_id, other.n, one.size, other.size
         )
         GROUP BY answer_id
     )
 )
 
-SELECT answer_id, similarity FROM stat_paired WHERE answer_id IS NOT NULL
+SELECT answer_id, jaccard, masi FROM stat_paired WHERE answer_id IS NOT NULL

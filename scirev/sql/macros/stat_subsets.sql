@@ -1,6 +1,6 @@
--- One row per answer (pool_id, answer_id, metric, n, size, hashes) and subset of k of its up to 8 labels.
+-- One row per answer (pool_id, answer_id, n, size, hashes) and subset of k of its up to 8 labels.
 CREATE MACRO stat_subsets(answers) AS TABLE
-SELECT pool_id, answer_id, metric, n, size, len(places) AS k, list_sum(list_select(hashes, places)) AS subset
+SELECT pool_id, answer_id, n, size, len(places) AS k, list_sum(list_select(hashes, places)) AS subset
 FROM query_table(answers)
 JOIN (
     SELECT size, list(place) AS places

@@ -32,7 +32,17 @@ own AS MATERIALIZED (
 
 -- With an annotator go their own ratings, and those that they leave without a partner.
 removed AS MATERIALIZED (
-    SELECT dataset, question, metric, annotator AS pool, answer, position, across, sum(weight)::DOUBLE AS n
+    SELECT
+        dataset,
+        question,
+        metric,
+        annotator AS pool,
+        answer,
+        metric = 'masi' AS has_sets,
+        position AS number,
+        NULL::DOUBLE AS midrank,
+        across,
+        sum(weight)::DOUBLE AS n
     FROM (
         SELECT dataset, question, metric, annotator, answer, position, across, weight FROM own WHERE m > 2
         UNION ALL
@@ -45,7 +55,12 @@ removed AS MATERIALIZED (
 ),
 
 expected_changes AS (
-    SELECT dataset, question, pool AS annotator, sum(n) AS n_removed, sum(n * (distance - 2 * across)) AS expected_change
+    SELECT
+        dataset,
+        question,
+        pool AS annotator,
+        sum(n) AS n_removed,
+        sum(n * (stat_distance(metric, distances) - 2 * across)) AS expected_change
     FROM stat_distances('removed')
     GROUP BY dataset, question, pool
 ),
