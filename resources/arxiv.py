@@ -16,9 +16,14 @@ from resources.replacing import remove_drafts, replacing
 from scirev.errors import RefusedFile, ScirevError
 from scirev.latex.archives import inflated, is_archive, peek, refusing_damage
 from scirev.latex.limits import MAX_UNPACKED_BYTES, MIB, RefusedPaper
+from scirev.latex.paper import arxiv_id
 
 SERVER = "https://export.arxiv.org"
 SECONDS_BETWEEN_REQUESTS = 3.0
+# Authors can withhold a source, but this many papers in a row mean that the server refuses us.
+MAX_DENIED_IN_A_ROW = 5
+_DENIED = "arXiv denies access (HTTP 403), as it does where the authors withhold the source"
+_PROBLEMS = {403: _DENIED, 404: "arXiv has no such paper, or it was withdrawn (HTTP 404)"}
 _EXTENSIONS = (".tar.gz", ".gz", ".tar", ".tex", ".pdf")
 
 log = logging.getLogger("scirev")
@@ -35,7 +40,7 @@ def fetch_papers(paper_ids: Iterable[str], folder: Path, server: str = SERVER) -
     url = checked_address(server)
     folder.mkdir(parents=True, exist_ok=True)
     client = httpx.Client(
-        base_url=url,
+        base_url=url.copy_with(path=f"{url.path.rstrip('/')}/e-print/"),
         headers={"User-Agent": f"scirev/{version('scirev')}", "Accept-Encoding": "identity"},
         follow_redirects=True,
         timeout=60,
@@ -45,8 +50,16 @@ def fetch_papers(paper_ids: Iterable[str], folder: Path, server: str = SERVER) -
     # arXiv allows one connection, so commands that fetch into the same folder take turns.
     with FileLock(folder / ".lock"), client:
         remove_drafts(folder, "*")
+        denied: set[str | None] = set()
         for paper_id in dict.fromkeys(paper_ids):
-            yield _fetch(client, paper_id, folder)
+            if len(denied) == MAX_DENIED_IN_A_ROW:
+                raise ScirevError(
+                    f"arXiv denies access to {len(denied)} papers in a row, so {paper_id} and the ids after "
+                    "it were not asked for. Try later, or without those papers."
+                )
+            yield (download := _fetch(client, paper_id, folder))
+            # The versions of a withheld paper count as one.
+            denied = denied | {arxiv_id(paper_id, with_version=False)} if download.problem == _DENIED else set()
 
 
 def _wait_for_turn(stamp: Path, _: httpx.Request) -> None:
@@ -67,11 +80,7 @@ def _fetch(client: httpx.Client, paper_id: str, folder: Path) -> Download:
         return Download(paper_id, with_retries(download, f"arXiv, {paper_id}", SECONDS_BETWEEN_REQUESTS))
     except httpx.HTTPStatusError as error:
         status = error.response.status_code
-        if status == httpx.codes.FORBIDDEN:
-            raise ScirevError(
-                f"arXiv denies access to {paper_id} (HTTP 403), so nothing more was asked."
-            ) from error
-        return Download(paper_id, None, "arXiv has no such paper" if status == 404 else f"HTTP {status}")
+        return Download(paper_id, None, _PROBLEMS.get(status, f"HTTP {status}"))
     except (RefusedFile, RefusedPaper) as error:
         return Download(paper_id, None, str(error))
 
@@ -79,8 +88,11 @@ def _fetch(client: httpx.Client, paper_id: str, folder: Path) -> Download:
 def _download(client: httpx.Client, paper_id: str, stem: Path) -> Path:
     # The name follows from the content, so the download is hidden from the inbox until that is known.
     unnamed = stem.with_name(f".{stem.name}.download")
-    with client.stream("GET", f"e-print/{paper_id}") as response, replacing(unnamed) as draft:
+    with client.stream("GET", paper_id) as response, replacing(unnamed) as draft:
         response.raise_for_status()
+        # arXiv redirects to src/. Going there at once saves each later paper a turn.
+        if response.url == (sources := client.base_url.join("../src/")).join(paper_id):
+            client.base_url = sources
         if "html" in response.headers.get("Content-Type", ""):
             raise RefusedFile("the server sent a web page and not a source")
         with draft.open("w+b") as file, refusing_damage():

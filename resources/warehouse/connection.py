@@ -8,6 +8,7 @@ from typing import TypeVar
 import duckdb
 
 from scirev.errors import ScirevError
+from scirev.sql import identifier
 
 WAIT_SECONDS = 5.0
 # All that scirev needs is built in, and nothing should be downloaded unasked.
@@ -45,4 +46,15 @@ def read_only(path: Path) -> duckdb.DuckDBPyConnection:
 def is_published(path: Path) -> bool:
     """As against a file that holds only a user's own tables."""
     with read_only(path) as database:
-        return ("publication",) in database.execute("SHOW TABLES").fetchall()
+        [(name,)] = database.execute("SELECT current_database()").fetchall()
+        return published_format(database, name) is not None
+
+
+def published_format(database: duckdb.DuckDBPyConnection, name: str) -> int | None:
+    """Of an attached database. None if it has no table `publication`, or a user's own."""
+    try:
+        query = f"SELECT max(format_version)::BIGINT FROM {identifier(name)}.main.publication"
+        [(format_version,)] = database.execute(query).fetchall()
+    except (duckdb.CatalogException, duckdb.BinderException, duckdb.ConversionException):
+        return None
+    return None if format_version is None else int(format_version)

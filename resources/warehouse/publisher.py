@@ -3,6 +3,7 @@
 Readers keep the file that they opened. A new file also holds no trace of rows that were forgotten.
 """
 
+import logging
 import os
 import shutil
 from collections.abc import Callable, Iterable, Mapping
@@ -14,7 +15,9 @@ import duckdb
 import polars as pl
 
 from resources.home import FORMAT_VERSION, Home
+from resources.warehouse.catalogue import Entry
 from resources.warehouse.connection import SETTINGS, is_lock_conflict, when_free
+from resources.warehouse.fingerprints import RECORD, record_fingerprints
 from resources.warehouse.user_objects import copy_user_objects
 from scirev.checks.rule import Rule
 from scirev.checks.validation import Outcome
@@ -23,17 +26,21 @@ from scirev.schema.enriched import ENRICHED_TABLES
 from scirev.schema.frames import polars_schema
 from scirev.schema.model import Relation
 from scirev.schema.tables import CHECKS, PUBLICATION, TABLES
+from scirev.schema.views import VIEWS
 from scirev.sql import MACRO_KINDS, VIEW_KINDS, add_comments, create_macros, create_views, identifier, literal
 
 # DuckDB 1.x cannot open what 2.0 writes by default.
 STORAGE_VERSION = "v1.2.0"
-OBJECTS = {
-    **{table.name: "TABLE" for table in (*TABLES, *ENRICHED_TABLES, PUBLICATION, CHECKS)},
-    **VIEW_KINDS,
-    **MACRO_KINDS,
-}
+_RELATIONS = {each.name: each for each in (*TABLES, *ENRICHED_TABLES, PUBLICATION, CHECKS, *VIEWS)}
+OBJECTS = (
+    *(Entry(name, VIEW_KINDS.get(name, "TABLE")) for name in _RELATIONS),
+    *(Entry(name, kind) for name, kind in MACRO_KINDS.items()),
+    RECORD,
+)
 
 Checked = Iterable[tuple[Rule, Outcome]]
+
+log = logging.getLogger("scirev")
 
 
 def publish(
@@ -47,6 +54,7 @@ def publish(
     staging.mkdir()
     staged, target = staging / home.warehouse.name, home.warehouse.resolve()
     write_ahead_log = log_of(target)
+    moved: dict[Entry, str] = {}
     try:
         if write_ahead_log.exists() and target.exists():
             _replay_log(target)
@@ -58,10 +66,11 @@ def publish(
                 f"ATTACH {literal(staged)} AS scirev (STORAGE_VERSION '{STORAGE_VERSION}'); USE scirev"
             )
             if replaces:
-                copy_user_objects(database, target, OBJECTS)
+                moved = copy_user_objects(database, target, OBJECTS)
                 shutil.copymode(target, staged)
             _build(database, tables)
             _record(database, check(database))
+            record_fingerprints(database, OBJECTS, _RELATIONS)
             database.execute("USE memory; CHECKPOINT scirev; DETACH scirev")
             # A log that is still there was read through `old`; beside the new file it would ruin it.
             write_ahead_log.unlink(missing_ok=True)
@@ -71,6 +80,14 @@ def publish(
         raise ScirevError(f"{target} was not replaced: {error}") from error
     finally:
         shutil.rmtree(staging, ignore_errors=True)
+    for entry, name in moved.items():
+        log.warning(
+            "You made or changed the %s `%s`, and scirev needs that name. Yours is kept as `%s`, "
+            "which neither a run nor `forget` will change.",
+            entry.kind.split()[0].lower(),
+            entry.name,
+            name,
+        )
 
 
 def log_of(warehouse: Path) -> Path:
@@ -95,7 +112,7 @@ def _build(database: duckdb.DuckDBPyConnection, tables: Mapping[str, Path]) -> N
             f"INSERT INTO {table.name} BY NAME FROM read_parquet(?, hive_partitioning = false)", [pattern]
         )
     _create(database, PUBLICATION)
-    objects = [f"{kind} {name}" for name, kind in OBJECTS.items()]
+    objects = list(map(str, OBJECTS))
     published = [FORMAT_VERSION, version("scirev"), datetime.now(UTC).replace(tzinfo=None), objects]
     database.execute(f"INSERT INTO {PUBLICATION.name} VALUES (?, ?, ?, ?)", published)
     create_macros(database)

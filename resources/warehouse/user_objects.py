@@ -2,22 +2,19 @@
 
 from collections.abc import Collection, Mapping
 from graphlib import TopologicalSorter
+from itertools import count
 from pathlib import Path
 
 import duckdb
 
 from resources.home import FORMAT_VERSION
+from resources.warehouse.catalogue import Entry, entries
+from resources.warehouse.connection import published_format
+from resources.warehouse.fingerprints import untouched
+from resources.warehouse.renaming import rename_macro, rename_tables, rename_view
 from scirev.errors import ScirevError
 from scirev.sql import identifier
 
-_OBJECTS_IN_MAIN = """
-    SELECT lower(table_name), 'TABLE' FROM duckdb_tables()
-        WHERE database_name = 'old' AND schema_name = 'main'
-    UNION SELECT lower(view_name), 'VIEW' FROM duckdb_views()
-        WHERE database_name = 'old' AND schema_name = 'main' AND NOT internal
-    UNION SELECT lower(function_name), if(function_type = 'macro', 'MACRO', 'MACRO TABLE')
-        FROM duckdb_functions() WHERE database_name = 'old' AND schema_name = 'main' AND NOT internal
-"""
 _TABLES = """
     SELECT schema_name, table_name, list(column_name ORDER BY column_index) FILTER (NOT is_generated)
     FROM duckdb_columns() SEMI JOIN duckdb_tables() USING (database_name, table_oid)
@@ -28,52 +25,84 @@ _FOREIGN_KEYS = """
     WHERE database_name = 'scirev' AND constraint_type = 'FOREIGN KEY'
 """
 
+# A schema and a name.
+_Table = tuple[str, str]
+
 
 def copy_user_objects(
-    database: duckdb.DuckDBPyConnection, path: Path, new_objects: Mapping[str, str]
-) -> None:
-    """`new_objects` gives the kind of each name that scirev is about to create."""
-    objects = database.execute(_OBJECTS_IN_MAIN).fetchall()
-    published = _published_objects(database, path) if ("publication", "TABLE") in objects else []
-    ours = [(name, kind) for name, kind in objects if f"{kind} {name}" in published]
-    for name, kind in sorted(set(objects) - set(ours)):
-        # Tables and views share their names, and macros theirs.
-        if name in new_objects and ("MACRO" in kind) == ("MACRO" in new_objects[name]):
-            raise ScirevError(
-                f"{path} has your own `{name}`, a name that scirev needs. Rename it and run again."
-            )
+    database: duckdb.DuckDBPyConnection, path: Path, needed: Collection[Entry]
+) -> dict[Entry, str]:
+    """`needed` is what scirev is about to create. Returns the new names of what stood in its way."""
+    if (published_format(database, "old") or 0) > FORMAT_VERSION:
+        raise ScirevError(f"{path} was written by a later release. Upgrade scirev.")
+    found = entries(database, "old")
+    ours = untouched(database, found)
+    moved = _free_names(found.keys() - ours, needed)
+    new_names = {entry.name.lower(): name for entry, name in moved.items() if entry.kind == "TABLE"}
 
     # The whole catalogue first, since that keeps constraints, sequences, types and comments. Tables are
     # copied before the macros that their constraints can call, hence the path.
     database.execute("SET search_path = 'scirev.main,old.main'; COPY FROM DATABASE old TO scirev (SCHEMA)")
     database.execute("USE scirev")
-    _copy_rows(database, skipped={("main", name) for name, kind in ours if kind == "TABLE"})
-    for name, kind in ours:
-        database.execute(f"DROP {kind} scirev.main.{identifier(name)}")
-
-
-def _published_objects(database: duckdb.DuckDBPyConnection, path: Path) -> list[str]:
-    rows = database.execute("SELECT format_version, objects FROM old.main.publication").fetchall()
-    if any(format_version > FORMAT_VERSION for format_version, _ in rows):
-        raise ScirevError(f"{path} was written by a later release. Upgrade scirev.")
-    return [entry for _, entries in rows for entry in entries]
-
-
-def _copy_rows(database: duckdb.DuckDBPyConnection, skipped: Collection[tuple[str, str]]) -> None:
     columns = {(schema, table): names for schema, table, names in database.execute(_TABLES).fetchall()}
-    by_folded_name = {(schema, table.lower()): (schema, table) for schema, table in columns}
-    parents: dict[tuple[str, str], set[tuple[str, str]]] = {table: set() for table in columns}
+    parents = _parents(database, columns)
+    for entry, name in moved.items():
+        if entry.kind != "TABLE":
+            (rename_view if entry.kind == "VIEW" else rename_macro)(database, entry, name)
+    rename_tables(database, _with_descendants(new_names, parents), new_names)
+
+    for table, own_parents in parents.items():
+        schema, name = table
+        if schema != "main" or Entry(name, "TABLE") not in ours:
+            target = (schema, new_names.get(name.lower(), name)) if schema == "main" else table
+            _copy_rows(database, table, target, columns[table], refers_to_itself=table in own_parents)
+    for entry in ours:
+        database.execute(f"DROP {entry.kind} scirev.main.{identifier(entry.name)}")
+    return moved
+
+
+def _free_names(theirs: Collection[Entry], needed: Collection[Entry]) -> dict[Entry, str]:
+    places = {entry.place for entry in needed}
+    taken = {entry.name.lower() for entry in (*theirs, *needed)}
+    moved = {}
+    for entry in sorted(entry for entry in theirs if entry.place in places):
+        names = (f"{entry.name.lower()}_kept" + f"_{number}" * (number > 1) for number in count(1))
+        moved[entry] = next(name for name in names if name not in taken)
+        taken.add(moved[entry])
+    return moved
+
+
+def _parents(database: duckdb.DuckDBPyConnection, tables: Collection[_Table]) -> dict[_Table, set[_Table]]:
+    """The tables to which each refers. A table comes after them."""
+    by_folded_name = {(schema, table.lower()): (schema, table) for schema, table in tables}
+    parents: dict[_Table, set[_Table]] = {table: set() for table in tables}
     for schema, table, parent in database.execute(_FOREIGN_KEYS).fetchall():
         parents[schema, table].add(by_folded_name[schema, parent.lower()])
+    order = TopologicalSorter({table: of - {table} for table, of in parents.items()}).static_order()
+    return {table: parents[table] for table in order}
 
-    for table in TopologicalSorter({table: of - {table} for table, of in parents.items()}).static_order():
-        if table in skipped:
-            continue
-        name, stored = ".".join(map(identifier, table)), ", ".join(map(identifier, columns[table]))
-        copy = f"INSERT INTO scirev.{name} ({stored}) SELECT {stored} FROM old.{name}"
-        if table not in parents[table]:
-            database.execute(copy)
-            continue
-        # A row that refers to its own table is accepted only after its parent.
-        for row in database.execute(f"SELECT rowid FROM old.{name} ORDER BY rowid").fetchall():
-            database.execute(f"{copy} WHERE rowid = ?", row)
+
+def _with_descendants(names: Collection[str], parents: Mapping[_Table, set[_Table]]) -> list[str]:
+    family: list[_Table] = []
+    for (schema, name), own_parents in parents.items():
+        if schema == "main" and (name.lower() in names or own_parents.intersection(family)):
+            family.append((schema, name))
+    return [name for _, name in family]
+
+
+def _copy_rows(
+    database: duckdb.DuckDBPyConnection,
+    source: _Table,
+    target: _Table,
+    columns: list[str],
+    refers_to_itself: bool,
+) -> None:
+    old, new = (".".join(map(identifier, table)) for table in (source, target))
+    stored = ", ".join(map(identifier, columns))
+    copy = f"INSERT INTO scirev.{new} ({stored}) SELECT {stored} FROM old.{old}"
+    if not refers_to_itself:
+        database.execute(copy)
+        return
+    # A row that refers to its own table is accepted only after its parent.
+    for row in database.execute(f"SELECT rowid FROM old.{old} ORDER BY rowid").fetchall():
+        database.execute(f"{copy} WHERE rowid = ?", row)

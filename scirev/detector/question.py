@@ -14,6 +14,8 @@ _QUESTION = "Is the final paragraph a revision of the passage? Answer yes or no.
 # Two such texts and the instructions fit a context of 2,048 tokens.
 _MAX_CHARACTERS = 2500
 _VERDICT = re.compile(r"\W*(?:answer\W*)?(yes|no)\b", re.I)
+# Some servers leave out the opening tag, and an answer that was cut off lacks the closing one.
+_THOUGHTS = re.compile(r".*[<\[]/think(?:ing)?[>\]]|\s*[<\[]think(?:ing)?[>\]].*", re.I | re.S)
 
 
 def messages(before: str, after: str) -> list[dict[str, str]]:
@@ -24,10 +26,19 @@ def messages(before: str, after: str) -> list[dict[str, str]]:
     ]
 
 
+def without_thoughts(answer: str) -> str:
+    """
+    >>> [without_thoughts(answer) for answer in ("<think>Hm.</think> No", "Hm.</think>", "<think>Yes, but")]
+    ['No', '', '']
+    """
+    thoughts = _THOUGHTS.match(answer)
+    return answer[thoughts.end() if thoughts else 0 :].strip()
+
+
 def verdict(answer: str) -> bool | None:
     """
     >>> [verdict(answer) for answer in ("**Yes**, it is.", "<think>Yes?</think> no", "Nothing to say")]
     [True, False, None]
     """
-    found = _VERDICT.match(answer.rpartition("</think>")[2])
+    found = _VERDICT.match(without_thoughts(answer))
     return found[1].lower() == "yes" if found else None

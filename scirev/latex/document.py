@@ -11,7 +11,7 @@ import numpy as np
 from scirev.latex.definitions import Definitions
 from scirev.latex.limits import MAX_INPUT_DEPTH, Budget, RefusedPaper, check_nesting
 from scirev.latex.live_scanner import LiveScanner, Run
-from scirev.latex.main_file import SUPPLEMENT, declared_mains, likelihood
+from scirev.latex.main_file import SUPPLEMENT, likelihood, read_readme
 from scirev.latex.paper import Paper, is_document, is_tex_name, text_of
 from scirev.latex.spans import Span
 
@@ -57,6 +57,7 @@ class _Graph:
         self._budget = Budget()
         self._texts = {name: _without_masks(text_of(data)) for name, data in paper.files.items()}
         self._by_folded_name = {name.lower(): name for name in self._texts}
+        self._readme = read_readme(self._texts)
         self._scanned: dict[str, ScannedFile] = {}
 
     def scan(self) -> list[ScannedFile]:
@@ -67,14 +68,16 @@ class _Graph:
         for number, name in enumerate(filter(is_tex_name, self._texts), start=len(mains + others)):
             # A stray file was written for the paper's macros, and must not change them for the next one.
             own = known.copy() if name not in self._scanned else known
-            self._scan_document(name, number, own, is_outside=bool(mains))
+            self._scan_document(name, number, own, is_outside=bool(mains) or name in self._readme.ignored)
         return [file for file in self._scanned.values() if not file.name.lower().endswith(".sty")]
 
     def _documents(self) -> tuple[list[str], list[str]]:
         """Those that make up the paper, and the others."""
         documents = [n for n, text in self._texts.items() if not n.endswith(".sty") and is_document(text)]
-        if declared := declared_mains(self._texts):
+        if declared := self._readme.mains:
             return declared, [name for name in documents if name not in declared]
+        ignored = [name for name in documents if name in self._readme.ignored]
+        documents = [name for name in documents if name not in ignored]
         if len(documents) > 1:
             inputs = {name: self._inputs_of(name) for name in documents}
             input_by_another = {file for name, files in inputs.items() for file in files - {name}}
@@ -84,7 +87,7 @@ class _Graph:
             }
             documents.sort(key=lambda name: likelihood(name, self._texts[name], sizes[name]), reverse=True)
         mains = documents[:1] + [name for name in documents[1:] if SUPPLEMENT.search(name)]
-        return mains, [name for name in documents if name not in mains]
+        return mains, [name for name in documents if name not in mains] + ignored
 
     def _inputs_of(self, name: str) -> set[str]:
         text = self._texts[name]

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
-from contextlib import suppress
+from typing import NamedTuple
 
 _SUPPLEMENT = r"supp[a-z_-]*|appendi[a-z]*|(?<![a-z])(?:si|sm|som)(?![a-z])"
 _OTHER = (
@@ -19,19 +19,35 @@ _SIDE_CLASS = re.compile(
 _USUAL_NAME = re.compile(r"(?:main|paper|ms|manuscript)\.\w+", re.I)
 
 
-def declared_mains(texts: Mapping[str, str]) -> list[str]:
-    """The top-level files that arXiv's 00README names, in its order."""
-    names: list[str] = []
-    for name, text in texts.items():
-        if name.lower() == "00readme.json":
-            # A file that arXiv could not follow either leaves the choice to the documents themselves.
-            with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
-                sources = json.loads(text)["sources"]
-                names += [str(s["filename"]) for s in sources if s.get("usage", "toplevel") == "toplevel"]
-        elif name.lower().startswith("00readme"):
-            directives = (line.strip().rpartition(" ") for line in text.splitlines())
-            names += [file.strip() for file, _, directive in directives if directive == "toplevelfile"]
-    return [name for name in dict.fromkeys(name.removeprefix("./") for name in names) if name in texts]
+class Readme(NamedTuple):
+    """What arXiv's 00README says of a paper's files."""
+
+    # In its order.
+    mains: list[str]
+    ignored: set[str]
+
+
+def read_readme(texts: Mapping[str, str]) -> Readme:
+    """As at arXiv, the older form is not read where 00README.json exists."""
+    readmes = {name.lower(): text for name, text in texts.items() if name.lower().startswith("00readme")}
+    if "00readme.json" in readmes:
+        listed = _json_usages(readmes["00readme.json"])
+    else:
+        lines = (line.strip().rsplit(None, 1) for text in readmes.values() for line in text.splitlines())
+        listed = [(words[0], words[1]) for words in lines if len(words) == 2]
+    usages = [(name.removeprefix("./"), usage) for name, usage in listed]
+    ignored = {name for name, usage in usages if usage == "ignore"}
+    mains = dict.fromkeys(name for name, usage in usages if usage in ("toplevel", "toplevelfile"))
+    return Readme([name for name in mains if name in texts and name not in ignored], ignored)
+
+
+def _json_usages(text: str) -> list[tuple[str, str]]:
+    try:
+        sources = json.loads(text)["sources"]
+        return [(str(source["filename"]), source.get("usage") or "toplevel") for source in sources]
+    # A file that arXiv could not follow either leaves the choice to the documents themselves.
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return []
 
 
 def likelihood(name: str, text: str, size: int) -> tuple[bool, bool, bool, bool, int]:

@@ -50,7 +50,8 @@ def read_snapshot(path: Path) -> pl.LazyFrame:
     for batch in Ingestion(path, "", Pseudonyms(b"")).batches():
         if (licences := batch.get("licences")) is not None:
             # Millions of papers share a few licences and dates.
-            parts.append(licences.select("paper_id", pl.col("licence", "updated_on").cast(pl.Categorical)))
+            shared = pl.col("licence", "updated_on").cast(pl.Categorical)
+            parts.append(licences.select("paper_id", "latest_version", shared))
         if (quarantine := batch.get("quarantine")) is not None:
             bad_lines += quarantine["line"].to_list()
     if not parts:

@@ -1,5 +1,6 @@
-"""arXiv's metadata snapshot, of which only each paper's licence is kept."""
+"""arXiv's metadata snapshot, of which only each paper's licence and latest version are kept."""
 
+import re
 from collections.abc import Iterator
 
 import msgspec
@@ -9,16 +10,21 @@ from scirev.mining.licences import licence_key
 from scirev.readers.base import Origin, RecordReader, parse
 from scirev.schema.raw import Licence
 
+_VERSION = re.compile(r"\bv(\d{1,4})\b")
+
 
 class _Entry(msgspec.Struct):
     id: str
     license: str | None = None
     update_date: str | None = None
+    # Objects with `version`, or only their names in early snapshots. In CSV it is text.
+    versions: list[object] | str = ""
 
 
 def _convert(record: Record, _: Origin) -> Iterator[Licence]:
     entry, _further = parse(record, _Entry)
-    yield Licence(licence_key(entry.id), entry.license or None, entry.update_date)
+    latest = max(map(int, _VERSION.findall(str(entry.versions))), default=None)
+    yield Licence(licence_key(entry.id), entry.license or None, entry.update_date, latest)
 
 
 READER = RecordReader(
@@ -27,5 +33,5 @@ READER = RecordReader(
     signatures=(("id", "license", "categories"),),
     accepts=lambda names: not names & {"before", "after", "final_parag"},
     convert=_convert,
-    public_fields=frozenset({*_Entry.__struct_fields__, "categories", "title"}),
+    public_fields=frozenset({*_Entry.__struct_fields__, "categories", "title", "version", "created"}),
 )

@@ -80,8 +80,11 @@ class _Paragraphs:
         return rows
 
     def _goes_on(self, places: list[_Place]) -> bool:
-        """One side that stays in its paragraph holds the lines together, as in a split or a merge."""
-        stays = any(place[2] and self._last_places.get(place[0]) == place for place in places)
+        """One side that stays in its paragraph holds the lines together, as in a split or a merge.
+
+        As in ParaRev's script, a section's run of sentences without a number counts as a paragraph.
+        """
+        stays = any(self._last_places.get(place[0]) == place for place in places)
         # Only a later line shows whether a deleted and an added sentence open the same paragraph.
         is_undecided = all(place[0] not in self._last_places for place in places)
         return (stays or is_undecided) and len(self._lines) < MAX_SENTENCES

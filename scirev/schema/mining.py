@@ -55,7 +55,7 @@ SECOND_OPINION = Column(
     "second_opinion", "BOOLEAN", "A language model's verdict. NULL if it was not asked or gave none."
 )
 LICENCE = Column(
-    "licence", "VARCHAR", "The address of the paper's licence in arXiv's metadata, if it has one."
+    "licence", "VARCHAR", "The address of the licence, if arXiv's metadata has it for this version of the paper."
 )
 
 # Where a mined candidate was found, and how it reads.

@@ -118,6 +118,7 @@ class Licence(NamedTuple):
     paper_id: str
     licence: str | None
     updated_on: str | None
+    latest_version: int | None = None
 
 
 class Annotation(NamedTuple):
@@ -183,7 +184,12 @@ _EXPORT_COLUMNS = (
 _LICENCES = Relation(
     "licences",
     "",
-    (shared.PAPER_ID, LICENCE, Column("updated_on", "VARCHAR", "When arXiv last changed the entry.")),
+    (
+        shared.PAPER_ID,
+        LICENCE,
+        Column("updated_on", "VARCHAR", "When arXiv last changed the entry."),
+        Column("latest_version", "BIGINT", "The version that has this licence, if the entry lists versions."),
+    ),
 )
 
 

@@ -16,7 +16,14 @@ stat_paired (turn, answer_id, jaccard, masi) AS (
     (
         WITH this_round AS MATERIALIZED (
             SELECT turn, n_rounds FROM stat_paired, stat_rounds WHERE answer_id IS NULL AND turn < n_rounds
+        ),
+
+        -- Materialised, lest the planner pair all sets first and choose afterwards.
+        chosen AS MATERIALIZED (
+            FROM query_table(members)
+            WHERE answer_id % (SELECT n_rounds FROM this_round) = (SELECT turn FROM this_round)
         )
+
         -- The row without an answer starts the next round.
         SELECT turn + 1, NULL, NULL, NULL FROM this_round
         UNION ALL
@@ -27,10 +34,7 @@ stat_paired (turn, answer_id, jaccard, masi) AS (
             sum(n * stat_similarity('masi', shared, a, b))
         FROM (
             SELECT one.answer_id, other.n, one.size AS a, other.size AS b, count(*) AS shared
-            FROM (
-                FROM query_table(members)
-                WHERE answer_id % (SELECT n_rounds FROM this_round) = (SELECT turn FROM this_round)
-            ) AS one
+            FROM chosen AS one
             JOIN (
                 SELECT pool_id, label_hash, answer_id, n, size, false AS is_small FROM query_table(members)
                 UNION ALL

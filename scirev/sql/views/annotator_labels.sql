@@ -20,8 +20,9 @@ SELECT
     sum(weight * (k - gave) / (m - 1)) / n_items AS others_share,
     round(own_share - others_share, 12) AS bias
 FROM (
-    SELECT *, (answer = label OR list_contains(stat_labels(answer), label))::INT AS gave
-    FROM rated
+    -- Splitting a large set again for each of its labels would be slow.
+    SELECT *, contains(delimited, chr(31) || label || chr(31))::INT AS gave
+    FROM (SELECT *, chr(31) || answer || chr(31) AS delimited FROM rated)
     JOIN item_labels USING (dataset, question, item_id)
 )
 JOIN shared USING (dataset, question, annotator)

@@ -12,9 +12,8 @@ disagreements AS (
         item_id,
         a.weight,
         a.n * b.n AS n,
-        a.labels AS labels_a,
-        b.labels AS labels_b,
-        unnest(a.labels) AS label_a
+        list_filter(b.labels, lambda label: NOT list_contains(a.labels, label)) AS labels_b,
+        unnest(list_filter(a.labels, lambda label: NOT list_contains(b.labels, label))) AS label_a
     FROM answers AS a
     JOIN answers AS b USING (dataset, question, item_id)
     WHERE a.answer <> b.answer
@@ -23,7 +22,7 @@ disagreements AS (
 by_item AS (
     SELECT dataset, question, weight, label_a, label_b, sum(n) AS n
     FROM (SELECT *, unnest(labels_b) AS label_b FROM disagreements)
-    WHERE label_a < label_b AND NOT list_contains(labels_b, label_a) AND NOT list_contains(labels_a, label_b)
+    WHERE label_a < label_b
     GROUP BY dataset, question, item_id, weight, label_a, label_b
 )
 
