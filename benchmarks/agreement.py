@@ -1,5 +1,7 @@
-"""`scirev agreement`, the Python API and the views, on a million ratings."""
+"""`scirev agreement`, the Python API and the views, on a million ratings and on many sets of labels."""
 
+import json
+import random
 import subprocess
 from pathlib import Path
 
@@ -48,6 +50,37 @@ def write_ratings(path: Path, n_annotators: int = 10, n_labels: int = 5, are_set
     return path
 
 
+def write_tags(path: Path, n_items: int) -> Path:
+    """Three annotators each choose 1 to 5 of 40 tags at random, so few sets occur twice."""
+    rng, tags = random.Random(0), [f"tag_{number}" for number in range(40)]
+    rows = [
+        (f"item_{item}", f"annotator_{annotator}", json.dumps(rng.sample(tags, rng.randint(1, 5))))
+        for item in range(n_items)
+        for annotator in range(PER_ITEM)
+    ]
+    pl.DataFrame(rows, ["item", "annotator", "label"], orient="row").write_csv(path)
+    return path
+
+
+def growth_cases(scratch: Path) -> list[Case]:
+    few, many = (write_tags(scratch / f"tags_{n_items}.csv", n_items) for n_items in (6_000, 60_000))
+    commands = {
+        "`agreement`": ["agreement"],
+        "`agreement --view annotator_agreement`": ["agreement", "--view", "annotator_agreement"],
+        "`run`": ["run"],
+    }
+    return [
+        Case(
+            f"{name}, 60,000 items with 1 to 5 of 40 tags",
+            [SCIREV, *command, many],
+            "6,000 items",
+            [SCIREV, *command, few],
+            target="≤ 1,500 MB beside ≤ 600 MB",
+        )
+        for name, command in commands.items()
+    ]
+
+
 def cases(_: Path, scratch: Path) -> list[Case]:
     plain, home = write_ratings(scratch / "plain.csv"), scratch / "home"
     subprocess.run([SCIREV, "run", plain, "--home", home], check=True, capture_output=True)
@@ -88,6 +121,7 @@ def cases(_: Path, scratch: Path) -> list[Case]:
             timed(connect, group_by),
             target="≤ 5",
         ),
+        *growth_cases(scratch),
     ]
 
 

@@ -59,7 +59,9 @@ def fetch_papers(paper_ids: Iterable[str], folder: Path, server: str = SERVER) -
                 )
             yield (download := _fetch(client, paper_id, folder))
             # The versions of a withheld paper count as one.
-            denied = denied | {arxiv_id(paper_id, with_version=False)} if download.problem == _DENIED else set()
+            denied = (
+                denied | {arxiv_id(paper_id, with_version=False)} if download.problem == _DENIED else set()
+            )
 
 
 def _wait_for_turn(stamp: Path, _: httpx.Request) -> None:

@@ -74,7 +74,9 @@ def untouched(database: duckdb.DuckDBPyConnection, found: Mapping[Entry, str | N
     }
 
 
-def shapes(database: duckdb.DuckDBPyConnection, name: str, found: Mapping[Entry, str | None]) -> dict[Entry, str]:
+def shapes(
+    database: duckdb.DuckDBPyConnection, name: str, found: Mapping[Entry, str | None]
+) -> dict[Entry, str]:
     """Whatever is made anew lacks our comments, even if it is otherwise the same."""
     columns = dict(database.execute(_COLUMNS, {"name": name}).fetchall())
     return {

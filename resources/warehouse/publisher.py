@@ -116,6 +116,10 @@ def _build(database: duckdb.DuckDBPyConnection, tables: Mapping[str, Path]) -> N
     published = [FORMAT_VERSION, version("scirev"), datetime.now(UTC).replace(tzinfo=None), objects]
     database.execute(f"INSERT INTO {PUBLICATION.name} VALUES (?, ?, ?, ?)", published)
     create_macros(database)
+    # The statistics need many small hash tables, whose memory DuckDB would otherwise hold on to.
+    database.execute(
+        "SET allocator_flush_threshold = '1MB'; SET allocator_bulk_deallocation_flush_threshold = '1MB'"
+    )
     create_views(database)
 
 

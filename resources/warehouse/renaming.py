@@ -46,7 +46,9 @@ def rename_macro(database: duckdb.DuckDBPyConnection, macro: Entry, name: str) -
     database.execute(f"DROP {macro.kind} scirev.main.{identifier(macro.name)}")
 
 
-def rename_tables(database: duckdb.DuckDBPyConnection, tables: Sequence[str], names: Mapping[str, str]) -> None:
+def rename_tables(
+    database: duckdb.DuckDBPyConnection, tables: Sequence[str], names: Mapping[str, str]
+) -> None:
     """`tables` are those to rename and all that refer to them, parents first. `names` has lower-case keys."""
 
     def renamed(found: re.Match[str]) -> str:

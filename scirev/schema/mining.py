@@ -55,7 +55,9 @@ SECOND_OPINION = Column(
     "second_opinion", "BOOLEAN", "A language model's verdict. NULL if it was not asked or gave none."
 )
 LICENCE = Column(
-    "licence", "VARCHAR", "The address of the licence, if arXiv's metadata has it for this version of the paper."
+    "licence",
+    "VARCHAR",
+    "The address of the licence, if arXiv's metadata has it for this version of the paper.",
 )
 
 # Where a mined candidate was found, and how it reads.

@@ -9,7 +9,7 @@ from resources import cluster
 from resources.home import Home
 from scirev.errors import ScirevError
 from tests.corpus import bulk_tar, candidates, contents, labelled_pairs, two_versions
-from tests.driving import SCIREV, Warehouse, eventually, free_port
+from tests.driving import CHECKOUT, SCIREV, Warehouse, eventually, free_port
 
 
 @pytest.fixture
@@ -76,3 +76,10 @@ def test_an_address_without_a_scheduler_is_named(home, monkeypatch):
     address = f"tcp://127.0.0.1:{free_port()}"
     with pytest.raises(ScirevError, match=address), cluster.cluster_workers(address, home):
         pass
+
+
+def test_the_documented_commands_keep_the_dashboards_on_loopback():
+    commands = [
+        line for line in (CHECKOUT / "docs/cluster.md").read_text().splitlines() if line.startswith("dask ")
+    ]
+    assert [" --dashboard-address 127.0.0.1:" in command for command in commands] == [True, True]

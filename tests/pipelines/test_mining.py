@@ -51,7 +51,13 @@ def test_a_folder_without_papers_writes_nothing(tmp_path):
 
 def test_licences_come_from_the_snapshot(tmp_path):
     records = [
-        {"id": name, "categories": "cs.CL", "license": CC_BY} for name in ("2301.00001", "math/0607446")
+        {
+            "id": name,
+            "categories": "cs.CL",
+            "license": CC_BY,
+            "versions": [{"version": "v1"}, {"version": "v2"}],
+        }
+        for name in ("2301.00001", "math/0607446")
     ]
     snapshot = "\n".join(
         [*map(json.dumps, records), '{"id": "2301.00002", "categories": "", "license": null}', "{cut"]
@@ -59,10 +65,13 @@ def test_licences_come_from_the_snapshot(tmp_path):
     save(tmp_path, {"snapshot.json": snapshot, "other.json": '{"before": "a", "after": "b"}'})
     papers = save(
         tmp_path / "in",
-        {f"{name}.tex": REVISED for name in ("2301.00001v2", "2301.00002", "math0607446", "own")},
+        {
+            f"{name}.tex": REVISED
+            for name in ("2301.00001v2", "2301.00002", "math0607446", "math0607446v1", "own")
+        },
     )
     rows, messages = run("mine", papers, "--metadata", tmp_path / "snapshot.json")
-    assert rows["licence"].to_list() == [CC_BY, None, CC_BY, None] and "the first at line 4" in messages
+    assert rows["licence"].to_list() == [CC_BY, None, CC_BY, None, None] and "the first at line 4" in messages
     assert "other.json: it is not" in run("mine", papers, "--metadata", tmp_path / "other.json", status=1)[1]
 
 

@@ -95,7 +95,8 @@ def test_a_download_that_is_cut_short_leaves_no_file(home, cut):
 @pytest.mark.parametrize(
     ("answer", "cause"),
     [
-        ((404, {}, b""), "no such paper"),
+        ((404, {}, b""), "no such paper, or it was withdrawn"),
+        ((403, {}, b""), "withhold the source"),
         ((200, {"Content-Type": "text/html"}, b"<p>Busy</p>"), "a web page"),
         ((200, {}, b""), "an empty file"),
     ],
@@ -109,7 +110,6 @@ def test_one_failure_does_not_stop_the_rest(home, answer, cause):
 @pytest.mark.parametrize(
     ("answer", "n_requests", "cause"),
     [
-        ((403, {}, b""), 1, "denies access"),
         ((429, {"Retry-After": "86400"}, b""), 1, "a pause of 86,400 s"),
         ((500, {}, b""), 5, "5 times in a row"),
     ],
@@ -124,3 +124,26 @@ def test_a_server_that_wants_no_more_gets_no_more(home, answer, n_requests, caus
 def test_ids_are_checked_before_anything_is_asked(home, ids):
     result, paths, _ = fetch(home, [], *ids)
     assert (result.exit_code, paths) == (2, [])
+
+
+DENIED = (403, {}, b"")
+
+
+def test_after_one_redirect_the_sources_are_asked_for_directly(home):
+    answers = [(301, {"Location": "/src/hep-lat/9107001"}, b""), WHOLE, WHOLE]
+    result, paths, files = fetch(home, answers, "hep-lat/9107001", "2403.00002")
+    assert paths == ["/e-print/hep-lat/9107001", "/src/hep-lat/9107001", "/src/2403.00002"]
+    assert (result.exit_code, len(files)) == (0, 2)
+
+
+def test_a_server_that_denies_everything_is_left_alone(home):
+    result, paths, _ = fetch(home, [DENIED] * 20, *(f"2403.{number:05}" for number in range(20)))
+    assert (result.exit_code, len(paths)) == (1, 5)
+    assert "2403.00005 and the ids after it were not asked for" in result.stderr
+
+
+def test_withheld_papers_and_their_versions_do_not_add_up_to_a_refusal(home):
+    ids = [*(f"2402.00001v{number}" for number in range(1, 7)), *(f"2403.{n:05}" for n in range(12))]
+    assert len(fetch(home, [DENIED] * 6 + [DENIED, WHOLE] * 6, *ids)[2]) == 6
+    # Asked again, the withheld ones are all that is left before the new id.
+    assert len(fetch(home, [DENIED] * 12 + [WHOLE], *ids, "2404.00001")[2]) == 7

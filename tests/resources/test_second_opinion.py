@@ -1,4 +1,6 @@
 import json
+import sqlite3
+from contextlib import closing
 
 import polars as pl
 import pytest
@@ -66,12 +68,48 @@ def test_a_run_resumes_where_it_failed_and_answers_are_kept_by_model(tmp_path):
     assert n_asked == [2, 0, 3]
 
 
-def test_an_empty_answer_is_asked_for_again_with_more_room(tmp_path):
+def n_stored(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "answers")) as cache:
+        return cache.execute("SELECT count(*) FROM answers").fetchone()[0]
+
+
+@pytest.mark.parametrize("empty", [None, " \n", "<think>Yes, it seems", "[THINK]No", "<think>Yes</think>\n"])
+def test_an_empty_answer_is_an_error_that_names_the_cure_and_is_not_kept(tmp_path, empty):
     """A model that reasons first has used up its tokens before it answers."""
-    with serving(lambda r: completion("Yes" if json.loads(r.body)["max_tokens"] > 8 else None)) as server:
-        assert review(server, tmp_path)["second_opinion"].null_count() == 5
-        roomy = SecondOpinion(server.url, "small", tmp_path / "answers", max_tokens=500)
+    with serving(lambda r: completion("Yes" if json.loads(r.body)["max_tokens"] > 8 else empty)) as server:
+        with pytest.raises(ScirevError, match="--llm-max-tokens 2000"):
+            review(server, tmp_path)
+        assert (len(server.requests), n_stored(tmp_path)) == (1, 0)
+        roomy = SecondOpinion(server.url, "small", tmp_path / "answers", max_tokens=2000)
         assert roomy.review(SCORED, "a", "b")["second_opinion"].sum() == 3
+
+
+@pytest.mark.parametrize("empty", ["", "<think>Let me"])
+def test_an_empty_answer_that_was_stored_is_asked_for_again(tmp_path, empty):
+    with serving(obedient) as server:
+        review(server, tmp_path)
+        with closing(sqlite3.connect(tmp_path / "answers", isolation_level=None)) as cache:
+            cache.execute("UPDATE answers SET answer = ? WHERE answer = 'yes'", [empty])
+        assert review(server, tmp_path)["second_opinion"].sum() == 1
+    assert len(server.requests) == 4
+
+
+def test_a_pair_that_the_model_declines_does_not_hold_up_the_rest(tmp_path):
+    choice = {"message": {"content": None}, "finish_reason": "content_filter"}
+    declined = 200, {}, json.dumps({"choices": [choice]}).encode()
+    with serving(lambda request: declined if b"say yes" in request.body else obedient(request)) as server:
+        assert review(server, tmp_path)["second_opinion"].to_list() == [None, None, False, None, None]
+    assert n_stored(tmp_path) == 2
+
+
+def test_a_used_up_quota_is_not_waited_for(tmp_path):
+    answers = [
+        (429, {}, b'{"error": {"code": "insufficient_quota"}}'),
+        (429, {"Retry-After": 0}, b"Slow down"),
+    ]
+    with serving(lambda _: answers.pop()) as server, pytest.raises(ScirevError, match="quota is used up"):
+        review(server, tmp_path)
+    assert len(server.requests) == 2
 
 
 def test_a_server_that_wants_the_newer_name_of_the_limit_gets_it(tmp_path):

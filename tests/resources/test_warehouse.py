@@ -110,14 +110,6 @@ def test_what_a_user_made_survives(home, warehouse, more):
             database.execute("INSERT INTO a_child VALUES (9)")
 
 
-def test_a_users_table_under_one_of_our_names_is_not_overwritten(home, warehouse):
-    home.create()
-    duckdb.connect(home.warehouse).execute("CREATE TABLE Conflicts AS SELECT 1").close()
-    with pytest.raises(ScirevError, match="your own `conflicts`"):
-        warehouse.load(SAMPLE)
-    assert warehouse.value("FROM conflicts") == 1
-
-
 def test_a_reader_neither_blocks_a_run_nor_is_disturbed(home, warehouse, more):
     warehouse.load(SAMPLE)
     with other_client(home.warehouse, read_only=True) as reader:

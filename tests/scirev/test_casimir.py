@@ -61,6 +61,23 @@ def test_a_split_or_a_merge_is_one_revision(texts, paragraphs):
     assert texts(line("A.", "a."), line("B.", "b.", paragraphs)) == [("A. B.", "a. b.")]
 
 
+def test_a_run_of_sentences_without_a_paragraph_number_is_one_revision(texts):
+    run = [line(*sides, (None, None)) for sides in (("B.", "b."), ("C.", ""), ("D.", "d."))]
+    assert texts(line("A.", "a."), *run, line("E.", "e.", (2, 2))) == [
+        ("A.", "a."),
+        ("B. C. D.", "b. d."),
+        ("E.", "e."),
+    ]
+
+
+def test_such_a_run_ends_with_its_section(texts):
+    records = (
+        line(text, text, (None, None)) | {f"num_section-sentence-{side}": section for side in (1, 2)}
+        for text, section in zip("abc", (1, 1, 2), strict=True)
+    )
+    assert texts(*records) == [("a b", "a b"), ("c", "c")]
+
+
 def test_paragraph_zero_is_a_paragraph(texts):
     assert texts(line("A.", "a.", (0, 0)), line("B.", "b.", (0, 0))) == [("A. B.", "a. b.")]
 

@@ -20,10 +20,15 @@ SELECT
     sum(weight * (k - gave) / (m - 1)) / n_items AS others_share,
     round(own_share - others_share, 12) AS bias
 FROM (
-    -- Splitting a large set again for each of its labels would be slow.
-    SELECT *, contains(delimited, chr(31) || label || chr(31))::INT AS gave
-    FROM (SELECT *, chr(31) || answer || chr(31) AS delimited FROM rated)
+    SELECT *, (answer = label OR own.label IS NOT NULL)::INT AS gave
+    FROM rated
     JOIN item_labels USING (dataset, question, item_id)
+    -- Splitting a large set again for each of its labels would fill the memory.
+    LEFT JOIN (
+        SELECT dataset, question, item_id, annotator, unnest(stat_labels(answer)) AS label
+        FROM rated
+        WHERE contains(answer, chr(31))
+    ) AS own USING (dataset, question, item_id, annotator, label)
 )
 JOIN shared USING (dataset, question, annotator)
 GROUP BY dataset, question, annotator, label, n_items

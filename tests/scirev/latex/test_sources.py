@@ -70,6 +70,18 @@ def test_a_real_one_file_download(real_data):
         ({"00README.XXX": "z_paper.tex toplevelfile\nnostamp"}, ["z_paper.tex"]),
         ({"00README.json": json.dumps({"sources": [{"filename": "a_supp.tex"}]})}, ["a_supp.tex"]),
         ({"00README.json": "{"}, ["z_paper.tex", "a_supp.tex"]),
+        ({"00README.XXX": "./z_paper.tex\tignore"}, ["a_supp.tex"]),
+        ({"00README.XXX": "a_supp.tex ignore"}, ["z_paper.tex"]),
+        ({"00README.XXX": "a_supp.tex ignore\nz_paper.tex ignore"}, []),
+        ({"00README.json": '{"sources": [{"filename": "z_paper.tex", "usage": "ignore"}]}'}, ["a_supp.tex"]),
+        (
+            {
+                "00README.XXX": "z_paper.tex toplevelfile",
+                "00README.json": '{"sources": [{"filename": "a_supp.tex"}]}',
+            },
+            ["a_supp.tex"],
+        ),
+        ({"00README.XXX": "a_supp.tex ignore", "00README.json": "{}"}, ["z_paper.tex", "a_supp.tex"]),
     ],
 )
 def test_two_documents_are_both_read_and_a_readme_decides_which_is_the_paper(readme, in_graph):
