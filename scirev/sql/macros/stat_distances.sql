@@ -39,8 +39,8 @@ SELECT
     stat_pooled.* EXCLUDE (pool_id, answer_id, pool_answers, sum_x, sum_xx, sum_r, sum_rr),
     {
         'nominal': pool_size - n,
-        'interval': if(n = pool_size, 0, pool_size * number * number - 2 * number * sum_x + sum_xx),
-        'ordinal': if(n = pool_size, 0, pool_size * midrank * midrank - 2 * midrank * sum_r + sum_rr),
+        'interval': CASE WHEN n = pool_size THEN 0 ELSE pool_size * number * number - 2 * number * sum_x + sum_xx END,
+        'ordinal': CASE WHEN n = pool_size THEN 0 ELSE pool_size * midrank * midrank - 2 * midrank * sum_r + sum_rr END,
         -- Subsets count a set's likeness to itself, and pairs do not.
         'jaccard': pool_size - coalesce(by_subsets.jaccard, n) - coalesce(by_pairs.jaccard, 0),
         'masi': pool_size - coalesce(by_subsets.masi, n) - coalesce(by_pairs.masi, 0)
