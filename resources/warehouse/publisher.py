@@ -25,12 +25,14 @@ from scirev.errors import ScirevError
 from scirev.schema.enriched import ENRICHED_TABLES
 from scirev.schema.frames import polars_schema
 from scirev.schema.model import Relation
-from scirev.schema.tables import CHECKS, PUBLICATION, TABLES
+from scirev.schema.tables import ANNOTATIONS, CHECKS, PUBLICATION, TABLES
 from scirev.schema.views import VIEWS
 from scirev.sql import MACRO_KINDS, VIEW_KINDS, add_comments, create_macros, create_views, identifier, literal
 
 # DuckDB 1.x cannot open what 2.0 writes by default.
 STORAGE_VERSION = "v1.2.0"
+# More threads would gain little on so few, and each has its own copy of many hash tables.
+_RATINGS_FOR_ONE_THREAD = 25_000
 _RELATIONS = {each.name: each for each in (*TABLES, *ENRICHED_TABLES, PUBLICATION, CHECKS, *VIEWS)}
 OBJECTS = (
     *(Entry(name, VIEW_KINDS.get(name, "TABLE")) for name in _RELATIONS),
@@ -116,11 +118,11 @@ def _build(database: duckdb.DuckDBPyConnection, tables: Mapping[str, Path]) -> N
     published = [FORMAT_VERSION, version("scirev"), datetime.now(UTC).replace(tzinfo=None), objects]
     database.execute(f"INSERT INTO {PUBLICATION.name} VALUES (?, ?, ?, ?)", published)
     create_macros(database)
-    # The statistics need many small hash tables, whose memory DuckDB would otherwise hold on to.
-    database.execute(
-        "SET allocator_flush_threshold = '1MB'; SET allocator_bulk_deallocation_flush_threshold = '1MB'"
-    )
+    [(n_ratings,)] = database.execute(f"SELECT count(*) FROM {ANNOTATIONS.name}").fetchall()
+    if n_ratings <= _RATINGS_FOR_ONE_THREAD:
+        database.execute("SET threads = 1")
     create_views(database)
+    database.execute("RESET threads")
 
 
 def _record(database: duckdb.DuckDBPyConnection, checked: Checked) -> None:
