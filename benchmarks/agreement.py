@@ -71,11 +71,12 @@ def growth_cases(scratch: Path) -> list[Case]:
     }
     return [
         Case(
-            f"{name}, 60,000 items with 1 to 5 of 40 tags",
+            f"{name}, 60,000 items with 1 to 5 of 40 tags, CPU time",
             [SCIREV, *command, many],
             "6,000 items",
             [SCIREV, *command, few],
             target="≤ 1,500 MB beside ≤ 600 MB",
+            compares="cpu",
         )
         for name, command in commands.items()
     ]

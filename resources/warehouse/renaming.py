@@ -54,7 +54,7 @@ def rename_tables(
     def renamed(found: re.Match[str]) -> str:
         return f"{found[1]} {names[found[2].lower()]}" if found[2].lower() in names else found[0]
 
-    statements = []
+    statements: list[str] = []
     for table in tables:
         definitions = database.execute(_DEFINITIONS, {"table": table}).fetchall()
         statements += (_NAMED_TABLE.sub(renamed, sql) for (sql,) in definitions)
