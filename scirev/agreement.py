@@ -10,6 +10,7 @@ The statistics are the warehouse's own SQL, run in memory.
 
 import os
 import warnings
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -26,7 +27,8 @@ from scirev.readers.hints import NO_HINTS, Hints, parse_columns
 from scirev.readers.ratings import MISSING_RATING
 from scirev.schema.agreement_views import AGREEMENT_VIEWS, SCORED_ANNOTATIONS
 from scirev.schema.labels import ADJUDICATED, INTENTION
-from scirev.sql import create_macros, create_views
+from scirev.schema.model import Relation
+from scirev.sql import create_macros, create_views, with_views_read
 
 # One or several paths, or a Polars, pandas or Arrow table of ratings.
 Data = str | os.PathLike[str] | Any
@@ -144,7 +146,7 @@ class Ratings:
     def query(self, sql: str) -> pl.DataFrame:
         return pl.DataFrame(self._database.sql(sql))
 
-    def views(self) -> dict[str, pl.DataFrame]:
+    def views(self, wanted: Sequence[Relation] = AGREEMENT_VIEWS) -> dict[str, pl.DataFrame]:
         is_truncated = pl.col("before_is_cut") | pl.col("after_is_cut")
         revisions = self._raw["revisions"].with_columns(is_truncated=is_truncated)
         for name, copies, rule in (
@@ -154,8 +156,10 @@ class Ratings:
             self._database.register(name, merge(copies, rule, self._sources).rows.collect())
         self._database.begin()
         try:
-            create_views(self._database, AGREEMENT_VIEWS)
-            return {view.name: self.query(f"FROM {view.name}") for view in AGREEMENT_VIEWS}
+            create_views(
+                self._database, [view for view in with_views_read(wanted) if view in AGREEMENT_VIEWS]
+            )
+            return {view.name: self.query(f"FROM {view.name}") for view in wanted}
         finally:
             self._database.rollback()
 

@@ -44,7 +44,10 @@ def agreement(
     for note in notes:
         click.echo(printable(note), err=True)
     is_headline = view == AGREEMENT.name
-    rows = ratings.query("FROM agreement_of('scored_annotations')") if is_headline else ratings.views()[view]
+    if is_headline:
+        rows = ratings.query("FROM agreement_of('scored_annotations')")
+    else:
+        rows = ratings.views([known for known in AGREEMENT_VIEWS if known.name == view])[view]
     print_rows(rows.columns, rows.iter_rows(), output_format)
 
     # A rare label explains a low alpha beside a high percent agreement.

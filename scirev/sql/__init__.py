@@ -1,11 +1,14 @@
 """The macros and views of the warehouse. Views keep to SQL that DuckDB 1.2 can run, macros to 1.4.5."""
 
+import re
 from collections.abc import Iterable
 from importlib.resources import files
 
 import duckdb
 
+from scirev.schema.enriched import ENRICHED_TABLES
 from scirev.schema.model import Relation
+from scirev.schema.tables import TABLES
 from scirev.schema.views import STORED_VIEWS, VIEWS
 
 _FOLDER = files(__name__)
@@ -37,10 +40,30 @@ def create_macros(database: duckdb.DuckDBPyConnection) -> None:
         database.execute(f"{sql}; COMMENT ON {MACRO_KINDS[name]} {name} IS {literal(comment)}")
 
 
+def view_sql(view: Relation) -> str:
+    return (_FOLDER / "views" / f"{view.name}.sql").read_text("utf-8")
+
+
+def relations_read_by(view: Relation) -> list[Relation]:
+    """The tables and views that its SQL reads, itself or through a macro that it gives their names."""
+    sql = re.sub(r"--.*", "", view_sql(view))
+    own = re.findall(r"(\w+)(?: \([\w, ]+\))? AS (?:(?:NOT )?MATERIALIZED )?\(", sql)
+    names = set(re.findall(r"(?:\b(?:FROM|JOIN)\s+\(*|\w\(')(\w+)", sql)).difference(own)
+    return [relation for relation in (*TABLES, *ENRICHED_TABLES, *VIEWS) if relation.name in names]
+
+
+def with_views_read(views: Iterable[Relation]) -> list[Relation]:
+    """The views and those that they read, at any remove, in the order in which they can be created."""
+    needed = {view.name for view in views}
+    for view in reversed(VIEWS):
+        if view.name in needed:
+            needed.update(relation.name for relation in relations_read_by(view))
+    return [view for view in VIEWS if view.name in needed]
+
+
 def create_views(database: duckdb.DuckDBPyConnection, views: Iterable[Relation] = VIEWS) -> None:
     for view in views:
-        sql = (_FOLDER / "views" / f"{view.name}.sql").read_text("utf-8")
-        database.execute(f"CREATE {VIEW_KINDS[view.name]} {view.name} AS {sql}")
+        database.execute(f"CREATE {VIEW_KINDS[view.name]} {view.name} AS {view_sql(view)}")
         add_comments(database, view, VIEW_KINDS[view.name])
 
 

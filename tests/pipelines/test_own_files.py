@@ -124,7 +124,9 @@ def test_no_name_address_or_absolute_path_is_published_or_kept_in_the_history(tm
 
 
 def test_forget_leaves_nothing_of_a_source_in_the_home(tmp_path, home):
-    secret = "item,annotator,label,before,after\n1,Qwzx Ptrwz,x,Zxcvzxcv was so.,Zxcvzxcv is so.\n1,Hjkl,x,,\n"
+    secret = (
+        "item,annotator,label,before,after\n1,Qwzx Ptrwz,x,Zxcvzxcv was so.,Zxcvzxcv is so.\n1,Hjkl,x,,\n"
+    )
     folder = save(tmp_path / "in", {"Qwzx.csv": secret, "keep.csv": rated("Hjkl", items=range(5, 9))})
     assert cli("run", folder, "--home", home.root).exit_code == 0
     assert b"zxcvzxcv" in stored(home.dagster)
