@@ -9,7 +9,12 @@ import numpy as np
 import polars as pl
 
 from benchmarks.timing import SCIREV, Case, python, timed
-from scirev.splits.on_demand import split_table_of
+from resources.home import Home
+from resources.published_splits import keep_published_splits
+from scirev.splits.assignment import assign
+from scirev.splits.on_demand import corpus_of
+from scirev.splits.record import Record
+from scirev.splits.shares import Shares
 
 SMALL, LARGE = 100, 1_000_000
 _WORDS_PER_TEXT, _REVISIONS_PER_PAPER = 90, 20
@@ -20,6 +25,10 @@ _ENRICHMENT = """
     INSERT INTO predicted_intentions
     SELECT dataset, revision_id, ['Concision'], 0, 0, 0, 1, 0, 0, 0, 0, 0 FROM revisions
 """
+
+
+def split_table_of(database: duckdb.DuckDBPyConnection) -> pl.DataFrame:
+    return assign(corpus_of(database, Record().texts), Shares(), Record())[0]
 
 
 def drawn_pairs(data: Path, n_revisions: int) -> pl.DataFrame:
@@ -57,6 +66,7 @@ def build_home(data: Path, scratch: Path, n_revisions: int) -> Path:
     with duckdb.connect(home / "scirev.duckdb") as database:
         database.register("grouped", split_table_of(database))
         database.execute(_ENRICHMENT)
+    keep_published_splits(Home(home))
     return home
 
 
@@ -86,7 +96,7 @@ def cases(data: Path, scratch: Path) -> list[Case]:
 def near_duplicate_cases(data: Path, scratch: Path) -> list[Case]:
     def grouping(n_revisions: int) -> list[str | Path]:
         setup = (
-            "import duckdb; from scirev.splits.on_demand import split_table_of\n"
+            "import duckdb; from benchmarks.export import split_table_of\n"
             f"database = duckdb.connect('{build_home(data, scratch, n_revisions)}/scirev.duckdb', True)"
         )
         return list(timed(setup, "split_table_of(database)"))

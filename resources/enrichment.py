@@ -9,6 +9,7 @@ import polars as pl
 
 from resources.home import Home
 from resources.json_files import read_note, write_json
+from resources.kept_splits import KeptSplits
 from resources.registry import Registry
 from resources.result_cache import KEY, Function, ResultCache
 from resources.signatures import code_edition
@@ -16,13 +17,15 @@ from resources.table_set import Plans
 from scirev import enrichment, intentions
 from scirev.edits import edit_rows
 from scirev.enrichment import REVISION_KEY, TEXTS
+from scirev.export.standings import standings_of
 from scirev.progress import Progress
 from scirev.schema.changes import ALL_LABELS, INTENTION_SCORES, REVISION_MEASURES, SELECTION
 from scirev.schema.enriched import DETECTIONS
 from scirev.schema.frames import polars_schema
 from scirev.schema.splits import SPLITS
+from scirev.splits.assignment import Corpus
 from scirev.splits.fingerprints import FINGERPRINT_SCHEMA, with_fingerprints
-from scirev.splits.groups import split_table
+from scirev.splits.shares import Shares
 from scirev.text import digest
 from scirev.workers import WorkerSource
 
@@ -128,7 +131,12 @@ class Enrichment:
             results = ResultCache(self._folder / "fingerprints", FINGERPRINT_SCHEMA, code_edition())
             revisions = self._tables["revisions"]
             self._fill(results, revisions, "Fingerprinting", lambda: with_fingerprints, self._texts)
-            self._tables["splits"] = split_table(revisions, self._tables["candidates"], results.scan()).lazy()
+            standings = standings_of(self._tables, results.scan()).lazy()
+            corpus = Corpus(revisions, self._tables["candidates"], results.scan(), standings)
+            splits = KeptSplits(self._home, Shares()).assign(corpus)
+            if n_joining := splits["joins_splits"].sum():
+                log.warning("Revisions that would join two splits, and so are in none: %d", n_joining)
+            self._tables["splits"] = splits.lazy()
 
     def _fill(
         self,

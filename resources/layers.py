@@ -7,6 +7,7 @@ import duckdb
 
 from resources.home import Home
 from resources.json_files import read_note, write_json
+from resources.published_splits import keep_published_splits
 from resources.raw_layer import RawLayer
 from resources.registry import Registry
 from resources.signatures import signature
@@ -44,6 +45,7 @@ class Layers:
         def plans() -> Plans:
             from resources.enrichment import Enrichment
 
+            keep_published_splits(self._home)
             return Enrichment(self._home, self.core.scan(), workers, llm).plans()
 
         registry, has_answers = Registry(self._home), bool(llm) or self._home.answers.exists()

@@ -1,12 +1,12 @@
 """Writes a training set from the warehouse: one file, or a folder of splits with a data card."""
 
-import logging
 from pathlib import Path
 
 import duckdb
 
 from resources.export_target import CARD, refuse_if_precious, replacing_folder
 from resources.home import Home
+from resources.published_splits import provide_splits
 from resources.replacing import replacing
 from resources.warehouse.connection import read_only
 from scirev.errors import ScirevError
@@ -21,8 +21,6 @@ from scirev.sql import literal
 
 _COPY_FORMATS = {"parquet": "parquet", "jsonl": "json", "csv": "csv"}
 
-log = logging.getLogger("scirev")
-
 
 def write_training_set(home: Home, request: Request, out: Path, file_format: str, is_folder: bool) -> Tally:
     target = out.resolve()
@@ -33,7 +31,7 @@ def write_training_set(home: Home, request: Request, out: Path, file_format: str
             refuse_if_precious(target, home, (path for (path,) in paths))
             with (replacing_folder if is_folder else replacing)(target) as draft:
                 _confine(database, draft.parent)
-                _require_groups(database)
+                provide_splits(database, home, request)
                 counts = tally(database, choose(database, request))
                 if not counts.total:
                     lines = ("No revision is left to export, so nothing was written.", *counts.omissions())
@@ -53,17 +51,6 @@ def _confine(database: duckdb.DuckDBPyConnection, folder: Path) -> None:
     """From here on no query, and so no --where, reaches a file outside the draft's folder."""
     database.execute(f"SET temp_directory = {literal(folder / '.spill')}")
     database.execute(f"SET allowed_directories = [{literal(folder)}]; SET enable_external_access = false")
-
-
-def _require_groups(database: duckdb.DuckDBPyConnection) -> None:
-    [(is_grouped,)] = database.execute(
-        "SELECT (SELECT count(*) FROM splits) = count(*) FROM revisions"
-    ).fetchall()
-    if not is_grouped:
-        from scirev.splits.on_demand import split_table_of
-
-        log.info("Working out the groups of the splits. A run without --load-only would store them.")
-        database.register("splits", split_table_of(database))
 
 
 def _write_splits(

@@ -7,6 +7,7 @@ import polars as pl
 from scirev.latex.paper import arxiv_id
 
 PAPER_COLUMNS = ("dataset", "revision_id", "paper_id", "version_before", "version_after")
+IS_VERSION_LINK = pl.col("paper_id") == pl.col("version_before")
 _VERSION = re.compile(r"(?<=.)(?:(?:[-_./ ]|(?<=\d))v\d{1,4}){1,3}\Z")
 
 
@@ -16,8 +17,7 @@ def paper_names(revisions: pl.DataFrame) -> pl.Series:
     Where paper_id is only the earlier version, as in ParaRev, versions that were compared with one another
     are chained into a paper, named after the least of them. Pass all revisions, since any can be a link.
     """
-    names_version = pl.col("paper_id") == pl.col("version_before")
-    links = revisions.filter(names_version).select("paper_id", "version_after").drop_nulls().unique()
+    links = revisions.filter(IS_VERSION_LINK).select("paper_id", "version_after").drop_nulls().unique()
     parents: dict[str, str] = {}
 
     def root(version: str) -> str:

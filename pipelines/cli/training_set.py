@@ -53,7 +53,9 @@ training_set_options = together(
         callback=_parts,
         help="Of train, validation and test.",
     ),
-    click.option("--seed", default=0, show_default=True, help="Another seed gives other splits."),
+    click.option(
+        "--seed", default=0, show_default=True, help="Another seed gives other splits. The home keeps each."
+    ),
     click.option("--dataset", "datasets", multiple=True, metavar="NAME", help="Only these datasets."),
     click.option("--label", "labels", multiple=True, metavar="LABEL", help="Only with one of these labels."),
     click.option("--question", metavar="NAME", help="Whose answers are the labels.  [default: intention]"),
@@ -109,6 +111,10 @@ def export_training_set(
         lines.append(f"{n_sample:,} are from the bundled sample, which is model-written and model-labelled.")
     if tally.left_out:
         lines += [f"Left out {sum(n for n, _ in tally.left_out.values()):,}:", *tally.omissions()]
+    if "joins_splits" in tally.left_out:
+        lines.append(
+            "A --seed that this home has not used starts afresh, and has room for what joins splits."
+        )
     if missed := tally.missed_shares(request.shares):
         lines.append(f"{missed} Another --seed may come closer.")
     click.echo("\n".join(map(printable, lines)), err=True)

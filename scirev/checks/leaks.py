@@ -31,7 +31,12 @@ def _papers(tables: Tables) -> pl.LazyFrame:
     # Its imports would slow the listing of the rules.
     from scirev.paper_names import PAPER_COLUMNS, paper_names
 
-    revisions = tables["revisions"].select(PAPER_COLUMNS).collect(engine="streaming")
+    # A revision that is left out links no versions.
+    left_out = tables[SPLITS.name].filter(pl.col("split").is_null())
+    placed = (
+        tables["revisions"].select(PAPER_COLUMNS).join(left_out, on=_KEY, how="anti", maintain_order="left")
+    )
+    revisions = placed.collect(engine="streaming")
     return revisions.select(*_KEY, link=paper_names(revisions)).lazy()
 
 

@@ -1,6 +1,7 @@
 """The YAML at the top of a data card, from which `datasets` learns the files and their types."""
 
 import json
+import re
 from collections.abc import Collection, Mapping
 
 import duckdb
@@ -24,13 +25,29 @@ def card_header(files: Mapping[str, str], rows: duckdb.DuckDBPyRelation, licence
     """`files` names each split's file. Values are JSON, which YAML reads and no text can escape."""
     data_files = [{"split": split, "path": name} for split, name in files.items()]
     fields = {
-        "license": sorted({name if name in _HUB_LICENCES else "other" for name in licences}),
+        **_licence_fields(licences),
         "task_categories": ["text-generation"],
         "configs": [{"config_name": "default", "data_files": data_files}],
         # JSON lines have no types of their own, and a column can be empty in one split.
         "dataset_info": {"features": list(map(_feature, rows.columns, rows.types))},
     }
     return "".join(["---\n", *(f"{name}: {json.dumps(value)}\n" for name, value in fields.items()), "---\n"])
+
+
+def _licence_fields(licences: Collection[str]) -> dict[str, object]:
+    """For `other` the Hub wants one name, of small letters, digits, dots and hyphens.
+
+    >>> _licence_fields(["cc-by-4.0", "Our terms (2)"])
+    {'license': ['cc-by-4.0', 'other'], 'license_name': 'our-terms-2'}
+    """
+    others = [name for name in licences if name not in _HUB_LICENCES]
+    fields: dict[str, object] = {
+        "license": sorted({"other" if name in others else name for name in licences})
+    }
+    if others:
+        name = "-".join(re.findall(r"[a-z0-9.]+", others[0].lower())) if len(others) == 1 else "various"
+        fields["license_name"] = name or "custom"
+    return fields
 
 
 def _feature(name: str, kind: DuckDBPyType) -> dict[str, object]:

@@ -1,28 +1,28 @@
 """Decides which revisions are exported, in the temporary table `judged` and its view `chosen`."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 import duckdb
 
 from scirev.errors import ScirevError
 from scirev.export import query
 from scirev.export.request import (
-    BOILERPLATE,
     DEFAULT_REASONS,
     DUPLICATE,
-    LATER_REASONS,
+    DUPLICATE_MEANING,
     LAYOUTS,
+    LEAK_REASONS,
     Reason,
     Request,
 )
-from scirev.splits.shares import REVISION_SPLIT
 from scirev.sql import literal
 from scirev.sql.condition import condition
 
 _ALL_LABELS = (
     "list_append(labels, CASE is_revision WHEN true THEN 'revision' WHEN false THEN 'not_revision' END)"
 )
+_DESCRIPTION = "source_id, format, is_model_written, group_id, split, agreement, licence,"
 _TEXT_LITERAL = re.compile(r"'((?:[^']|'')*)'")
 
 
@@ -30,17 +30,21 @@ def choose(database: duckdb.DuckDBPyConnection, request: Request) -> dict[str, s
     """Returns the meaning of each reason to leave a revision out."""
     database.execute(query("licence_id"))
     question = literal(request.question) if request.question else "NULL::VARCHAR"
-    database.execute(query("described", question=question))
+    database.execute(query("assessed", question=question))
+    database.execute(query("described"))
     reasons = dict(_filters(database, request))
     reasons |= {name: reason for name, reason in DEFAULT_REASONS.items() if request.leaves_out(name)}
-    reasons[BOILERPLATE] = Reason(LATER_REASONS[BOILERPLATE], f"{REVISION_SPLIT} IS NULL")
-    cases = " ".join(f"WHEN {reason.condition} THEN {literal(name)}" for name, reason in reasons.items())
-    assignment = request.shares.assignment("splits")
-    database.execute(query("judged", reasons=cases, split=REVISION_SPLIT, assignment=assignment))
+    reasons |= LEAK_REASONS
+    database.execute(query("judged", rows="described", further=_DESCRIPTION, reason=first_reason(reasons)))
     _refuse_unknown_values(database, request)
     if request.leaves_out(DUPLICATE):
         database.execute(query("duplicates"))
-    return {name: reason.meaning for name, reason in reasons.items()} | LATER_REASONS
+    return {name: reason.meaning for name, reason in reasons.items()} | {DUPLICATE: DUPLICATE_MEANING}
+
+
+def first_reason(reasons: Mapping[str, Reason]) -> str:
+    cases = (f"WHEN {reason.condition} THEN {literal(name)}" for name, reason in reasons.items())
+    return f"CASE {' '.join(cases)} END"
 
 
 def listed(values: Iterable[str]) -> str:

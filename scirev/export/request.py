@@ -32,12 +32,13 @@ DEFAULT_REASONS = {
     ),
     "predicted_unusable": Reason("the classifier takes it for Unusable", "is_predicted_unusable"),
 }
-# These two depend on the split and on the other rows.
-BOILERPLATE, DUPLICATE = "boilerplate", "duplicate"
-LATER_REASONS = {
-    BOILERPLATE: "it shares a text with many papers, and its own is outside train",
-    DUPLICATE: "an exported revision has the same two texts",
+# These revisions have no split, and would leak in any.
+LEAK_REASONS = {
+    "joins_splits": Reason("it would join groups that are already in different splits", "joins_splits"),
+    "boilerplate": Reason("it shares a text with many papers, and its own is outside train", "split IS NULL"),
 }
+# This one depends on the other rows.
+DUPLICATE, DUPLICATE_MEANING = "duplicate", "an exported revision has the same two texts"
 KEEPABLE = (*DEFAULT_REASONS, DUPLICATE)
 
 
@@ -51,7 +52,7 @@ LAYOUTS = {
     "pairs": Layout("One row per revision, with the texts in `before` and `after`."),
     "chat": Layout(
         "One row per revision. In `messages`, a user gives an instruction and the earlier text, and an "
-        "assistant answers with the later text."
+        "assistant answers with the later text. The labels are in `revision_labels`."
     ),
     "pararev": Layout(
         "One row per pair of paragraphs, with the fields of ParaRev.",

@@ -7,10 +7,7 @@ from typing import NamedTuple
 
 import duckdb
 
-from scirev.splits.shares import Shares
-
-# How far a split may be from its share without a word.
-_TOLERANCE = 0.05
+from scirev.splits.shares import TOLERANCE, Shares
 
 
 class Kind(NamedTuple):
@@ -53,7 +50,7 @@ class Tally:
         missed = [
             f"{split} has {sizes[split] / self.total:.0%} instead of {share:.0%}"
             for split, share in shares.by_split.items()
-            if abs(sizes[split] / self.total - share) > _TOLERANCE or (share and not sizes[split])
+            if abs(sizes[split] / self.total - share) > TOLERANCE or (share and not sizes[split])
         ]
         if not missed:
             return None

@@ -1,18 +1,48 @@
-"""The groups of a warehouse that was published without them."""
+"""What splits are worked out from, taken from a warehouse."""
 
 import duckdb
 import polars as pl
 
+from scirev.export.standings import standings
 from scirev.paper_names import PAPER_COLUMNS
-from scirev.splits.fingerprints import with_fingerprints
-from scirev.splits.groups import split_table
+from scirev.splits.assignment import Corpus
+from scirev.splits.fingerprints import FINGERPRINT_SCHEMA, SIDES, with_fingerprints
+from scirev.splits.groups import KEY
+from scirev.splits.record import as_key
 
 _BATCH_ROWS = 8192
+_SCHEMA = pl.Schema({**dict.fromkeys(KEY, pl.String()), **FINGERPRINT_SCHEMA})
 
 
-def split_table_of(database: duckdb.DuckDBPyConnection) -> pl.DataFrame:
-    texts = database.sql("SELECT dataset, revision_id, text_before, text_after FROM revisions")
-    batches = (pl.DataFrame(batch) for batch in texts.to_arrow_reader(_BATCH_ROWS))
-    fingerprints = pl.concat(with_fingerprints(rows).drop("text_before", "text_after") for rows in batches)
+def corpus_of(database: duckdb.DuckDBPyConnection, known_texts: pl.LazyFrame) -> Corpus:
+    revisions, candidates, fingerprints = revisions_of(database, known_texts)
+    # A cursor has temporary tables of its own.
+    with database.cursor() as cursor:
+        return Corpus(revisions, candidates, fingerprints, standings(cursor, fingerprints).lazy())
+
+
+def revisions_of(
+    database: duckdb.DuckDBPyConnection, known_texts: pl.LazyFrame
+) -> tuple[pl.LazyFrame, pl.LazyFrame, pl.LazyFrame]:
+    """The revisions, the candidates and the fingerprints. Those of `known_texts` are not worked out again."""
+    known = _known_fingerprints(database, known_texts)
+    with database.cursor() as cursor:
+        cursor.register("known", known.select(KEY))
+        texts = cursor.sql(
+            "SELECT dataset, revision_id, text_before, text_after "
+            "FROM revisions ANTI JOIN known USING (dataset, revision_id)"
+        )
+        batches = map(pl.DataFrame, texts.to_arrow_reader(_BATCH_ROWS))
+        fingerprints = pl.concat([known, *(with_fingerprints(rows).select(*_SCHEMA) for rows in batches)])
     revisions = database.table("revisions").select(*PAPER_COLUMNS).pl()
-    return split_table(revisions.lazy(), database.table("candidates").pl().lazy(), fingerprints.lazy())
+    candidates = database.table("candidates").select(*KEY, "paragraph_id").pl()
+    return revisions.lazy(), candidates.lazy(), fingerprints.lazy()
+
+
+def _known_fingerprints(database: duckdb.DuckDBPyConnection, known_texts: pl.LazyFrame) -> pl.DataFrame:
+    rows = database.table("splits").select(*KEY, "before_digest", "after_digest").pl().lazy()
+    for side in SIDES:
+        texts = known_texts.rename({name: f"{side}_{name}" for name in known_texts.collect_schema()})
+        rows = rows.with_columns(as_key(pl.col(f"{side}_digest")).alias(f"{side}_key"))
+        rows = rows.join(texts, on=f"{side}_key")
+    return rows.select(*_SCHEMA).filter(pl.struct(KEY).is_first_distinct()).collect(engine="streaming")

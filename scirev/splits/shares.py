@@ -1,9 +1,11 @@
-"""Which split each group gets."""
+"""The seed and the shares, which together name an assignment."""
 
 from dataclasses import dataclass
-from importlib.resources import files
 
 from scirev.schema.splits import SPLIT_NAMES
+
+# How far a split may be from its share.
+TOLERANCE = 0.05
 
 
 @dataclass(frozen=True)
@@ -17,11 +19,10 @@ class Shares:
     def by_split(self) -> dict[str, float]:
         return {name: part / sum(self.parts) for name, part in zip(SPLIT_NAMES, self.parts, strict=True)}
 
-    def assignment(self, grouped: str) -> str:
-        """A query for `group_id` and `split`, from a relation that has `group_id` and `is_boilerplate`."""
-        query = (files(__package__) / "assignment.sql").read_text("utf-8")
-        return query.format(grouped=grouped, seed=self.seed, **self.by_split)
-
-
-# A revision's split, once it is joined to that of its group.
-REVISION_SPLIT = "CASE WHEN split = 'train' OR NOT is_boilerplate THEN split END"
+    @property
+    def name(self) -> str:
+        """
+        >>> Shares((0.7, 0.2, 0.1), 3).name, Shares((7, 2, 1), 3).name
+        ('seed-3-shares-70-20-10', 'seed-3-shares-70-20-10')
+        """
+        return f"seed-{self.seed}-shares-" + "-".join(f"{100 * share:g}" for share in self.by_split.values())

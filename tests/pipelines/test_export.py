@@ -5,6 +5,7 @@ import sys
 
 import duckdb
 import pytest
+from huggingface_hub import DatasetCard
 from markdown_it import MarkdownIt
 
 from resources import export_target, training_set
@@ -225,6 +226,50 @@ def test_chat(export):
     assert rows["src.tgt.03"]["messages"][0]["content"].startswith("Polish the wording of this text.\n\n")
     assert rows["000"]["messages"][0]["content"].startswith("Revise this text")
     assert [rows[name]["instruction_by"] for name in ("src.tgt.00", "src.tgt.03")] == ["people", "template"]
+
+
+def test_chat_has_no_column_that_trl_takes_for_its_own(export):
+    rows = {row["revision_id"]: row for row in export("--layout", "chat")}
+    taken = """labels label input_ids attention_mask completion_mask assistant_masks seq_lengths text prompt
+        completion chosen rejected conversations tools chat_template_kwargs image images"""
+    assert not set(taken.split()) & set(rows["src.tgt.00"])
+    assert rows["src.tgt.00"]["revision_labels"] == ["Concision"]
+
+
+def test_unusable_counts_in_any_case_and_under_any_question(export, warehouse, tmp_path):
+    answers = [
+        ("label", "Unusable"), ("quality", "UNUSABLE"), ("intention", "unusable"), ("label", "Unusable at first")
+    ]  # fmt: skip
+    ratings = [
+        {"item": n, "annotator": "A", "question": question, "label": label}
+        for n, (question, label) in enumerate(answers)
+    ]
+    home = warehouse.load(
+        jsonl(tmp_path / "in" / "own.jsonl", *({"id": n, **revised(n)} for n in range(4))),
+        jsonl(tmp_path / "in" / "own.ndjson", *ratings, {**ratings[0], "question": "also"}),
+    ).home
+    assert ids(export(home=home)) == ["3"] and left_out(export.said) == {"unusable": 3}
+
+
+@pytest.mark.parametrize(
+    ("licences", "name"),
+    [
+        (["http://arxiv.org/licenses/nonexclusive-distrib/1.0/"], "arxiv-nonexclusive-distrib-1.0"),
+        (["Own terms: ü_2"], "own-terms-2"),
+        (["one", "another"], "various"),
+        (["http://creativecommons.org/licenses/by/4.0/"], None),
+    ],
+)
+def test_the_card_names_a_licence_that_the_hub_does_not_know(export, warehouse, tmp_path, licences, name):
+    papers = [f"2302.0000{n}" for n in range(len(licences))]
+    metadata = (
+        {"id": id_, "categories": "cs.CL", "license": at} for id_, at in zip(papers, licences, strict=True)
+    )
+    jsonl(tmp_path / "in" / "own.jsonl", *({"paper_id": id_, **revised(id_)} for id_ in papers))
+    jsonl(tmp_path / "in" / "metadata.json", *metadata)
+    export(out="set", home=warehouse.load(tmp_path / "in").home)
+    card = DatasetCard.load(tmp_path / "set" / "README.md").data
+    assert (card.get("license_name"), "other" in card.license) == (name, bool(name))
 
 
 def test_no_cell_of_a_csv_is_a_formula(export, tmp_path):

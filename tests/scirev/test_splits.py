@@ -1,11 +1,9 @@
-import hashlib
 import random
 
-import duckdb
 import numpy as np
 import polars as pl
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
@@ -14,44 +12,17 @@ from benchmarks.near_duplicates import recall_by_similarity
 from resources import enrichment
 from scirev.checks.leaks import LEAK_RULES
 from scirev.checks.validation import Validator
-from scirev.paper_names import PAPER_COLUMNS
 from scirev.splits.boilerplate import MAX_PAPERS_PER_GROUP
 from scirev.splits.components import joined
 from scirev.splits.fingerprints import with_fingerprints
-from scirev.splits.groups import split_table
-from scirev.splits.shares import Shares
 from tests.records import gibberish, jsonl
-
-SCHEMA = dict.fromkeys((*PAPER_COLUMNS, "paragraph_id", "text_before", "text_after"), pl.String)
-
-
-def tables(*rows):
-    """Each row gives only the columns that matter to it."""
-    filled = [
-        {
-            "dataset": "d",
-            "revision_id": f"{n:05}",
-            "text_before": gibberish(f"old{n}"),
-            "text_after": gibberish(f"new{n}"),
-        }
-        | row
-        for n, row in enumerate(rows)
-    ]
-    revisions = pl.DataFrame(filled, SCHEMA)
-    inputs = {"revisions": revisions.lazy(), "candidates": revisions.drop_nulls("paragraph_id").lazy()}
-    splits = split_table(*inputs.values(), with_fingerprints(revisions).lazy())
-    return {**inputs, "splits": splits.sort("revision_id").lazy()}
+from tests.splitting import tables
 
 
 def groups(*rows):
     """A letter for each row's group."""
     names = tables(*rows)["splits"].collect()["group_id"].to_list()
     return "".join(chr(ord("a") + list(dict.fromkeys(names)).index(name)) for name in names)
-
-
-def assigned(n_groups, shares):
-    grouped = f"(SELECT 'paper' || range AS group_id, false AS is_boilerplate FROM range({n_groups}))"
-    return dict(duckdb.sql(shares.assignment(grouped)).fetchall())
 
 
 @pytest.mark.parametrize(
@@ -153,6 +124,37 @@ def test_a_chain_of_rare_texts_makes_no_giant_group_and_no_leak():
     assert [validator.check(rule, found).passed for rule in LEAK_RULES] == [True] * len(LEAK_RULES)
 
 
+def snapshots(names, n_kept, n_replaced):
+    """Each keeps most of the last one's paragraphs."""
+    return [
+        {"paper_id": name, "text_after": gibberish(f"paragraph {paragraph}")}
+        for n, name in enumerate(names)
+        for paragraph in range(n * n_replaced, (n + 1) * n_replaced + n_kept)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("n_copies", "n_kept", "n_replaced"), [(6, 5, 0), (30, 5, 0), (30, 8, 1), (30, 6, 3)]
+)
+def test_copies_of_a_paper_are_one_group_whatever_their_names(n_copies, n_kept, n_replaced):
+    rows = snapshots([gibberish(n, 1) for n in range(n_copies)], n_kept, n_replaced)
+    assert groups(*rows, {"paper_id": "other"}) == "a" * len(rows) + "b"
+    assert not tables(*rows)["splits"].collect()["is_boilerplate"].any()
+
+
+def test_dated_copies_need_to_share_less_but_a_date_alone_joins_nothing():
+    dates = [f"draft-{2020 + n // 12}-{n % 12 + 1:02}" for n in range(30)]
+    assert set(groups(*snapshots(dates, 2, 3))) == {"a"}
+    assert groups(*snapshots(dates[:4], 0, 1)) == "abcd"
+
+
+@pytest.mark.parametrize("n_own", [[3] * 12, [0, 1, 1, 1, *[8] * 8]], ids=["half", "some are little else"])
+def test_a_template_of_several_paragraphs_makes_no_copies(n_own):
+    template = [{"text_after": gibberish(f"template {n}")} for n in range(3)]
+    rows = [row | {"paper_id": f"p{paper}"} for paper, n in enumerate(n_own) for row in template + [{}] * n]
+    assert len(set(groups(*rows))) == len(n_own)
+
+
 def test_groups_do_not_depend_on_the_order_of_the_rows():
     rows = [
         {
@@ -173,30 +175,6 @@ def test_components_are_scipys(links):
     _, labels = connected_components(coo_array((np.ones(len(links)), (these, those)), shape=(30, 30)))
     roots = joined(joined(np.arange(30), these[::2], those[::2]), these[1::2], those[1::2])
     assert roots.tolist() == [labels.tolist().index(label) for label in labels]
-
-
-@settings(max_examples=15)
-@given(st.integers(), st.tuples(st.integers(1, 9), st.integers(0, 3), st.integers(0, 3)))
-def test_shares_are_met_and_added_groups_move_no_others(seed, parts):
-    shares = Shares(parts, seed)
-    fewer, more = assigned(400, shares), assigned(2000, shares)
-    assert fewer.items() <= more.items()
-    for split, share in shares.by_split.items():
-        assert list(more.values()).count(split) / 2000 == pytest.approx(share, abs=0.05 if share else 0)
-
-
-def test_few_groups_still_fill_each_split_and_the_seed_matters():
-    outcomes = [
-        tuple(split for _, split in sorted(assigned(8, Shares(seed=seed)).items())) for seed in range(8)
-    ]
-    assert all(set(outcome) == {"train", "validation", "test"} for outcome in outcomes)
-    assert len(set(outcomes)) > 4
-
-
-def test_a_group_has_the_place_that_the_docs_give_it():
-    for group, split in assigned(300, Shares(seed=7)).items():
-        place = int(hashlib.md5(f"7 {group}".encode()).hexdigest()[:13], 16) / 2**52
-        assert split == ("test" if place < 0.1 else "validation" if place >= 0.9 else "train")
 
 
 def test_a_fingerprint_is_the_same_everywhere():

@@ -23,4 +23,6 @@ SELECT
     ] AS messages,
     * EXCLUDE (before, after, instruction, templated, prompt)
     REPLACE (coalesce(instruction_by, 'template') AS instruction_by)
+    -- TRL takes a column named labels for token ids.
+    RENAME (labels AS revision_labels)
 FROM instructed

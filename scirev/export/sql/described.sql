@@ -1,106 +1,28 @@
--- One row per revision, with all that decides whether it is exported. The texts are not read.
+-- One row per revision, with all that a filter or the card can ask about.
 CREATE TEMP VIEW described AS
-WITH raters AS (
-    SELECT
-        dataset,
-        regexp_replace(question, ':adjudicated$', '') AS question,
-        item_id,
-        ends_with(question, ':adjudicated') AS is_adjudicated,
-        CASE count(*) FILTER (annotator ILIKE 'model%')
-            WHEN 0 THEN 'people' WHEN count(*) THEN 'model' ELSE 'people and model'
-        END AS given_by
-    FROM annotations
-    GROUP BY dataset, annotations.question, item_id
-),
-
-answers AS MATERIALIZED (
-    SELECT
-        dataset,
-        question,
-        item_id AS revision_id,
-        coalesce(labels, list_sort(list_distinct(flatten(tied_answers)))) AS labels,
-        is_tie,
-        given_by,
-        round(1 - disagreement, 6) AS agreement
-    FROM consensus
-    JOIN raters USING (dataset, question, item_id, is_adjudicated)
-    LEFT JOIN item_agreement USING (dataset, question, item_id)
-),
-
--- The one question of each dataset whose answers become `labels`.
-asked AS (
-    SELECT dataset, arg_min(question, (question <> 'intention', question <> 'label', question)) AS question
-    FROM answers
-    WHERE coalesce(question = {question}, question <> 'is_revision')
-    GROUP BY dataset
-),
-
-votes AS (
-    SELECT *, CASE WHEN NOT is_tie THEN labels = ['revision'] END AS voted_revision
-    FROM answers
-    WHERE question = 'is_revision' AND list_has_all(['revision', 'not_revision'], labels)
-),
-
--- The classifier often hedges with Unusable as a second label, which says nothing of the intention.
-predicted AS (
-    SELECT
-        dataset,
-        revision_id,
-        p_unusable >= 0.5 OR labels = ['Unusable'] AS is_predicted_unusable,
-        CASE WHEN is_predicted_unusable OR NOT list_contains(labels, 'Unusable') THEN labels
-            ELSE list_filter(labels, lambda label: label <> 'Unusable')
-        END AS predicted_labels
-    FROM predicted_intentions
-),
-
-origins AS (
+WITH origins AS (
     SELECT source_id, format, regexp_matches(path, '(^|/)scirev/sample/') AS is_sample FROM sources
+),
+
+agreed AS MATERIALIZED (
+    SELECT dataset, question, item_id AS revision_id, round(1 - disagreement, 6) AS value FROM item_agreement
 )
 
 SELECT
-    revisions.rowid AS place,
-    dataset,
-    revision_id,
-    source_id,
+    assessed.* EXCLUDE (licence),
     format,
     is_sample OR coalesce(contains(extra, '"note":"model-written'), false) AS is_model_written,
-    is_truncated,
-    group_id,
-    is_boilerplate,
-    before_digest,
-    after_digest,
-    candidates.revision_id IS NOT NULL AS is_candidate,
-    is_unchanged,
-    labelled.labels IS NULL AND predicted_labels IS NOT NULL
-        AND coalesce({question}, 'intention') = 'intention' AS is_predicted,
-    CASE WHEN is_predicted THEN 'intention' ELSE labelled.question END AS question,
-    CASE WHEN is_predicted THEN predicted_labels ELSE labelled.labels END AS labels,
-    CASE WHEN is_predicted THEN 'model' ELSE labelled.given_by END AS labels_by,
-    unusable.revision_id IS NOT NULL AS is_unusable,
-    is_predicted AND is_predicted_unusable AS is_predicted_unusable,
-    voted_revision,
-    coalesce(voted_revision, detections.is_revision) AS is_revision,
+    coalesce(on_labels, on_votes) AS agreement,
     CASE
-        WHEN voted_revision IS NOT NULL THEN votes.given_by
-        WHEN detections.is_revision IS NOT NULL THEN 'model'
-    END AS is_revision_by,
-    score,
-    similarity,
-    coalesce(labelled.agreement, votes.agreement) AS agreement,
-    CASE
-        WHEN revisions.licence IS NOT NULL THEN licence_id(revisions.licence)
+        WHEN assessed.licence IS NOT NULL THEN licence_id(assessed.licence)
         WHEN format = 'pararev' AND NOT is_model_written THEN 'cc-by-nc-sa-4.0'
         ELSE 'unknown'
     END AS licence
-FROM revisions
+FROM assessed
 JOIN origins USING (source_id)
-JOIN splits USING (dataset, revision_id)
-LEFT JOIN candidates USING (dataset, revision_id)
-LEFT JOIN detections USING (dataset, revision_id)
-LEFT JOIN (FROM mined_passages WHERE is_unchanged) USING (dataset, revision_id)
-LEFT JOIN predicted USING (dataset, revision_id)
-LEFT JOIN (FROM answers SEMI JOIN asked USING (dataset, question)) AS labelled USING (dataset, revision_id)
-LEFT JOIN votes USING (dataset, revision_id)
 LEFT JOIN (
-    FROM answers WHERE question = 'intention' AND list_contains(labels, 'Unusable')
-) AS unusable USING (dataset, revision_id)
+    SELECT dataset, revision_id, question AS answered_question, value AS on_labels FROM agreed
+) USING (dataset, revision_id, answered_question)
+LEFT JOIN (
+    SELECT dataset, revision_id, question AS voted_question, value AS on_votes FROM agreed
+) USING (dataset, revision_id, voted_question)

@@ -8,7 +8,7 @@ WITH instructions AS (
         ) AS written
     FROM annotations
     JOIN chosen ON (annotations.dataset, item_id) = (chosen.dataset, revision_id)
-    WHERE trim(instruction) <> '' AND NOT is_truncated AND NOT list_contains(annotations.labels, 'Unusable')
+    WHERE trim(instruction) <> '' AND NOT is_truncated AND NOT has_unusable(annotations.labels)
     GROUP BY place
 )
 

@@ -1,0 +1,58 @@
+"""The rows of `splits`, from the revisions and from what was assigned before."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from scirev.schema.splits import SPLIT_NAMES, SPLITS
+from scirev.splits.fingerprints import SIDES
+from scirev.splits.groups import KEY, group_name, in_order, with_copies_as_one, with_groups, with_units
+from scirev.splits.holding import granted, with_claims, with_whole_papers, with_wishes
+from scirev.splits.new_groups import with_new_groups_dealt
+from scirev.splits.record import BITS, PAPER_KEYS, Record, with_keys
+from scirev.splits.shares import Shares
+
+
+@dataclass(frozen=True)
+class Corpus:
+    revisions: pl.LazyFrame
+    candidates: pl.LazyFrame
+    # Each revision's key, and the columns of FINGERPRINT_SCHEMA.
+    fingerprints: pl.LazyFrame
+    # Each revision's key, whether by default it `is_exported`, and whether it `is_unscored`.
+    standings: pl.LazyFrame
+
+
+def assign(
+    corpus: Corpus, shares: Shares, record: Record, settles_unscored: bool = True
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The table, and the record's entries from now on.
+
+    Without `settles_unscored`, groups that wait for their scores stay out of the record, to be balanced then.
+    """
+    revisions = corpus.revisions, corpus.candidates, corpus.fingerprints
+    rows = with_units(with_claims(with_keys(in_order(*revisions)), record))
+    rows = rows.join(corpus.standings.collect(), on=KEY, validate="1:1", maintain_order="left")
+    rows = with_groups(with_copies_as_one(rows)).with_columns(unit=rows["unit"])
+    rows = with_whole_papers(granted(with_new_groups_dealt(with_wishes(rows, record), shares)))
+
+    is_waiting = pl.col("is_unscored").any().over("group") & ~pl.col("is_exported").any().over("group")
+    settled = rows if settles_unscored else rows.filter(~is_waiting)
+    # Were a paper of two splits remembered in one, the next run would let its new rows in.
+    settled = settled.with_columns(pl.when(~pl.col("is_torn")).then(pl.col(*PAPER_KEYS, "row_key")))
+    return _table(rows), record.entries_with(settled)
+
+
+def _table(rows: pl.DataFrame) -> pl.DataFrame:
+    """Groups that only rows without a split would join stay apart."""
+    is_mixed = pl.col("bit").bitwise_or().over("group").bitwise_count_ones() > 1
+    return (
+        rows.with_columns(group=8 * pl.col("group") + pl.col("bit") * is_mixed)
+        .with_columns(
+            *(pl.col(f"{side}_branch").alias(f"{side}_family") for side in SIDES),
+            group_id=group_name(),
+            split=pl.col("bit").replace_strict(BITS, SPLIT_NAMES, default=None, return_dtype=pl.String),
+            joins_splits=(pl.col("bit") == 0) & ~pl.col("is_barred"),
+        )
+        .select(SPLITS.column_names)
+    )
