@@ -1,4 +1,4 @@
-"""The home's record of splits: a file for each seed and shares, and the fingerprints that all of them share."""
+"""The home's record of splits: a file for each seed and shares, and the fingerprints that they share."""
 
 import os
 import uuid

@@ -15,9 +15,10 @@ from scirev.export.tally import Tally
 MARK = "<!-- Written by scirev export. -->"
 
 _SPLIT_METHOD = (
-    "A group is never divided between splits. It holds all versions and copies of a paper, all candidates of a "
-    "paragraph, and texts that are duplicates or near-duplicates, on either side of a pair and across "
-    "datasets. A text that many papers share joins none of them, and is left out of validation and test "
+    "A group is never divided between splits. It holds all versions and copies of a paper, all "
+    "candidates of a paragraph, and texts that are duplicates or near-duplicates, on either side of a pair "
+    "and across datasets. "
+    "A text that many papers share joins none of them, and is left out of validation and test "
     "unless it was there before. A text keeps its split in later exports with this seed and these shares."
 )
 _MODEL_LABELS = (

@@ -16,8 +16,8 @@ SPLITS = Relation(
         Column(
             "group_id",
             "VARCHAR",
-            "Joins the versions and copies of a paper, the candidates of a paragraph, and texts that are alike. "
-            "It is the name of the group's first paper, or else of its first revision.",
+            "Joins the versions and copies of a paper, the candidates of a paragraph, and texts that are "
+            "alike. It is the name of the group's first paper, or else of its first revision.",
             required=True,
         ),
         Column(

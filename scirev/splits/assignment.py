@@ -7,10 +7,12 @@ import polars as pl
 from scirev.schema.splits import SPLIT_NAMES, SPLITS
 from scirev.splits.fingerprints import SIDES
 from scirev.splits.groups import KEY, group_name, in_order, with_copies_as_one, with_groups, with_units
-from scirev.splits.holding import granted, with_claims, with_whole_papers, with_wishes
+from scirev.splits.holding import granted, with_claims, with_families, with_whole_papers, with_wishes
 from scirev.splits.new_groups import with_new_groups_dealt
 from scirev.splits.record import BITS, PAPER_KEYS, Record, with_keys
 from scirev.splits.shares import Shares
+
+_JOINS_SPLITS = (pl.col("bit") == 0) & ~pl.col("is_barred")
 
 
 @dataclass(frozen=True)
@@ -31,16 +33,24 @@ def assign(
     Without `settles_unscored`, groups that wait for their scores stay out of the record, to be balanced then.
     """
     revisions = corpus.revisions, corpus.candidates, corpus.fingerprints
-    rows = with_units(with_claims(with_keys(in_order(*revisions)), record))
-    rows = rows.join(corpus.standings.collect(), on=KEY, validate="1:1", maintain_order="left")
+    rows, texts = with_families(with_keys(in_order(*revisions)), record)
+    rows = with_units(rows).join(corpus.standings.collect(), on=KEY, validate="1:1", maintain_order="left")
     rows = with_groups(with_copies_as_one(rows)).with_columns(unit=rows["unit"])
-    rows = with_whole_papers(granted(with_new_groups_dealt(with_wishes(rows, record), shares)))
+    # Rows that were placed can settle one that was left out. That must not wait for the next run.
+    while True:
+        wishing = with_wishes(with_claims(rows, texts, record), record)
+        placed = with_whole_papers(granted(with_new_groups_dealt(wishing, shares)))
+        entries = record.entries_with(_to_remember(placed, settles_unscored))
+        if not placed.select(_JOINS_SPLITS.any()).item() or entries.equals(record.entries):
+            return _table(placed), entries
+        record = Record(entries)
 
-    is_waiting = pl.col("is_unscored").any().over("group") & ~pl.col("is_exported").any().over("group")
-    settled = rows if settles_unscored else rows.filter(~is_waiting)
+
+def _to_remember(rows: pl.DataFrame, settles_unscored: bool) -> pl.DataFrame:
+    if not settles_unscored:
+        rows = rows.filter((pl.col("is_exported").any() | ~pl.col("is_unscored").any()).over("group"))
     # Were a paper of two splits remembered in one, the next run would let its new rows in.
-    settled = settled.with_columns(pl.when(~pl.col("is_torn")).then(pl.col(*PAPER_KEYS, "row_key")))
-    return _table(rows), record.entries_with(settled)
+    return rows.with_columns(pl.when(~pl.col("is_torn")).then(pl.col(*PAPER_KEYS, "row_key")))
 
 
 def _table(rows: pl.DataFrame) -> pl.DataFrame:
@@ -52,7 +62,7 @@ def _table(rows: pl.DataFrame) -> pl.DataFrame:
             *(pl.col(f"{side}_branch").alias(f"{side}_family") for side in SIDES),
             group_id=group_name(),
             split=pl.col("bit").replace_strict(BITS, SPLIT_NAMES, default=None, return_dtype=pl.String),
-            joins_splits=(pl.col("bit") == 0) & ~pl.col("is_barred"),
+            joins_splits=_JOINS_SPLITS,
         )
         .select(SPLITS.column_names)
     )

@@ -9,22 +9,27 @@ from scirev.splits.record import PAPER_KEYS, TRAIN, Record, SplitSets
 from scirev.words import Integers
 
 
-def with_claims(rows: pl.DataFrame, record: Record) -> pl.DataFrame:
-    """Adds for each side its `family`, the split it `was` in, and the splits that lay a `claim` to it.
-
-    Where new texts link old ones of several splits, the old of each split are a `branch` of the family.
-    """
+def with_families(rows: pl.DataFrame, record: Record) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Each side's `family` in place of its fingerprint; and the `key` and `family` of all texts, gone too."""
     keys = both_sides(rows, "key")
     gone = record.texts_other_than(keys)
     family = families_of(rows, gone)
-    was = record.splits_of(pl.concat([keys, gone["key"]]))
+    rows = with_sides(rows.drop(pl.selectors.ends_with("_signature", "_opening")), "family", family)
+    return rows, pl.DataFrame({"key": pl.concat([keys, gone["key"]]), "family": family})
+
+
+def with_claims(rows: pl.DataFrame, texts: pl.DataFrame, record: Record) -> pl.DataFrame:
+    """Adds for each side the split it `was` in, and the splits that lay a `claim` to it.
+
+    Where new texts link old ones of several splits, the old of each split are a `branch` of the family.
+    """
+    family, was = texts["family"].to_numpy(), record.splits_of(texts["key"])
     of_family = _union(family, was)
     linked = np.flatnonzero(_are_several(of_family))
     _, first, which = np.unique(family[linked] << 3 | was[linked], return_index=True, return_inverse=True)
     branch = family.copy()
     branch[linked] = linked[first][which]
-    rows = rows.drop(pl.selectors.ends_with("_signature", "_opening"))
-    parts = {"family": family, "branch": branch, "was": was, "claim": np.where(was, was, of_family)}
+    parts = {"branch": branch, "was": was, "claim": np.where(was, was, of_family)}
     for part, values in parts.items():
         rows = with_sides(rows, part, values)
     return rows

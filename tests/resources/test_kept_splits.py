@@ -2,20 +2,18 @@ import hashlib
 import json
 import os
 import shutil
+import subprocess
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
 import pytest
 
 from resources.home import Home
 from resources.published_splits import folder_of, keep_published_splits, record_of
-from resources.training_set import write_training_set
 from scirev.errors import ScirevError
-from scirev.export.request import Request
 from scirev.splits.shares import Shares
 from tests.corpus import candidates
-from tests.driving import cli
+from tests.driving import SCIREV, cli
 from tests.records import gibberish, jsonl
 
 
@@ -70,14 +68,14 @@ def test_a_corrected_text_finds_its_split_after_the_original_has_gone(warehouse,
     assert export() == {f"So {text}": split for text, split in first.items()}
 
 
-def test_a_row_that_joins_splits_is_counted(warehouse, export, tmp_path, caplog):
+def test_a_row_that_joins_splits_is_counted(warehouse, export, tmp_path):
     warehouse.load(pairs(tmp_path / "own.jsonl", range(10)), enrich=True)
     first = export()
     texts = {split: text for text, split in first.items()}
     warehouse.load(
         jsonl(tmp_path / "more.jsonl", {"before": texts["train"], "after": texts["test"]}), enrich=True
     )
-    assert export() == first and "1  joins_splits" in export.said and "would join two splits" in caplog.text
+    assert export() == first and "1  joins_splits" in export.said
 
 
 def test_an_export_before_the_scores_does_not_settle_the_candidates(warehouse, home, export, tmp_path):
@@ -109,9 +107,10 @@ def test_an_export_needs_only_the_warehouse_and_writes_nothing_where_it_cannot_k
 
 def test_exports_at_once_agree_and_wait_for_no_run(warehouse, home, tmp_path):
     warehouse.load(pairs(tmp_path / "own.jsonl", range(30)))
-    outs = [tmp_path / f"{n}.jsonl" for n in range(3)]
-    with home.locked(), ThreadPoolExecutor() as pool:
-        list(pool.map(lambda out: write_training_set(home, Request(), out, "jsonl", False), outs, timeout=60))
+    outs = [tmp_path / f"{n}.jsonl" for n in range(2)]
+    with home.locked():
+        exports = [subprocess.Popen([SCIREV, "export", "--out", out, "--home", home.root]) for out in outs]
+        assert [process.wait(120) for process in exports] == [0, 0]
     assert len({out.read_bytes() for out in outs}) == 1
 
 

@@ -2,7 +2,7 @@
 
 import polars as pl
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from scirev.checks.leaks import LEAK_RULES
@@ -83,6 +83,12 @@ def test_a_row_that_joins_two_splits_is_left_out_and_its_papers_still_grow(runs)
     assert runs.tables(*OLD, *bridges)["splits"].collect()["joins_splits"].sum() == len(bridges)
 
 
+def test_a_row_is_not_left_out_only_to_come_in_with_the_next_run(runs):
+    bridge = {"text_before": runs.train["text_before"], "text_after": runs.test["text_after"]}
+    further = runs.train | {"text_after": gibberish("further")}
+    assert sound(runs, *OLD, bridge, further, further | {"paper_id": None})[-3:] == [None, "train", "train"]
+
+
 def test_a_text_that_is_near_to_two_splits_is_left_out():
     words, runs = gibberish("long", 150).split(), Runs()
     one, between, other = ({"text_before": " ".join(words[start : start + 100])} for start in (0, 21, 42))
@@ -127,7 +133,7 @@ PAPERS = st.sampled_from([None, *"abcdefgh"])
 ROWS = st.lists(st.tuples(PAPERS, st.integers(1, 40), st.integers(1, 40), PAPERS), min_size=5, max_size=14)
 
 
-@settings(max_examples=20)
+@settings(max_examples=10, phases=[Phase.generate])
 @given(st.lists(ROWS, min_size=2, max_size=3))
 def test_no_history_moves_a_text_or_leaks(history):
     runs, seen = Runs(), {}

@@ -203,9 +203,9 @@ def test_only_new_revisions_are_fingerprinted_and_load_only_leaves_no_stale_grou
         jsonl(tmp_path / "a.jsonl", *({"before": gibberish(n), "after": gibberish(-n)} for n in (1, 2, 3))),
         enrich=True,
     )
-    warehouse.load(jsonl(tmp_path / "b.jsonl", {"before": gibberish(1), "after": gibberish(2)}))
+    warehouse.load(jsonl(tmp_path / "b.jsonl", {"before": gibberish(1), "after": gibberish(4)}))
     assert warehouse.value("SELECT count(*) FROM splits") == 0
 
     warehouse.load(enrich=True)
     assert seen == [3, 1]
-    assert warehouse.rows("SELECT count(*), count(DISTINCT group_id) FROM splits") == [(4, 2)]
+    assert warehouse.rows("SELECT count(*), count(DISTINCT group_id) FROM splits") == [(4, 3)]
