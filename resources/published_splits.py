@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 import duckdb
@@ -9,10 +10,13 @@ import duckdb
 from resources.home import Home
 from resources.warehouse.connection import read_only
 from scirev.export.request import Request
+from scirev.schema.splits import SPLITS
 from scirev.splits.shares import Shares
 from scirev.sql import identifier
 
 FIRST_ROWS, FIRST_PLACES = "format-1-rows.parquet", "format-1-places.parquet"
+_FIRST_COLUMNS = (*SPLITS.key, "group_id", "split", "is_boilerplate", "before_digest", "after_digest")
+_REVISION_COLUMNS = (*SPLITS.key, "paper_id", "version_before", "version_after", "text_before", "text_after")
 
 log = logging.getLogger("scirev")
 
@@ -54,15 +58,28 @@ def provide_splits(database: duckdb.DuckDBPyConnection, home: Home, request: Req
 
 
 def _keep(database: duckdb.DuckDBPyConnection, home: Home) -> None:
-    if not {"publication", "splits", "revisions"} <= {
-        name for (name,) in database.sql("SHOW TABLES").fetchall()
-    }:
+    # A user can have put other tables in the place of ours.
+    if not (
+        _has(database, "revisions", _REVISION_COLUMNS) and _has(database, "candidates", ["paragraph_id"])
+    ):
         return
+    if not _has(database, "splits", _FIRST_COLUMNS):
+        columns = ", ".join(
+            f"{column.name} {column.type}" for column in SPLITS.columns if column.name in _FIRST_COLUMNS
+        )
+        database.execute(f"CREATE TEMP TABLE splits ({columns})")
     is_first_format = _is_first_format(database)
     if is_first_format or _is_grouped(database):
         from resources.warehouse_splits import record_warehouse
 
         record_warehouse(database, home, is_first_format)
+
+
+def _has(database: duckdb.DuckDBPyConnection, table: str, columns: Iterable[str]) -> bool:
+    try:
+        return set(columns) <= set(database.table(table).columns)
+    except duckdb.CatalogException:
+        return False
 
 
 def _is_first_format(database: duckdb.DuckDBPyConnection) -> bool:

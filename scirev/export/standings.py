@@ -21,10 +21,11 @@ def standings(database: duckdb.DuckDBPyConnection, fingerprints: pl.LazyFrame) -
     database.execute(query("assessed", question="NULL::VARCHAR"))
     database.execute(query("judged", rows="assessed", further="", reason=first_reason(DEFAULT_REASONS)))
     database.execute(query("duplicates"))
-    return database.sql(
+    judged = database.sql(
         "SELECT dataset, revision_id, reason IS NULL AS is_exported, "
         "reason IS NOT DISTINCT FROM 'unscored' AS is_unscored FROM judged"
-    ).pl()
+    )
+    return pl.DataFrame(judged.pl())
 
 
 def standings_of(tables: Mapping[str, pl.LazyFrame], fingerprints: pl.LazyFrame) -> pl.DataFrame:

@@ -102,7 +102,8 @@ class Deal:
 
     def _cells_of(self, groups: Integers) -> Integers:
         starts, counts = self._starts[groups], self._starts[groups + 1] - self._starts[groups]
-        return np.repeat(starts - counts.cumsum() + counts, counts) + np.arange(counts.sum())
+        offsets: Integers = np.repeat(starts - counts.cumsum() + counts, counts)
+        return offsets + np.arange(len(offsets))
 
 
 def _descended(

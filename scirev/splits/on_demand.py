@@ -40,7 +40,7 @@ def revisions_of(
 
 
 def _known_fingerprints(database: duckdb.DuckDBPyConnection, known_texts: pl.LazyFrame) -> pl.DataFrame:
-    rows = database.table("splits").select(*KEY, "before_digest", "after_digest").pl().lazy()
+    rows: pl.LazyFrame = database.table("splits").select(*KEY, "before_digest", "after_digest").pl().lazy()
     for side in SIDES:
         texts = known_texts.rename({name: f"{side}_{name}" for name in known_texts.collect_schema()})
         rows = rows.with_columns(as_key(pl.col(f"{side}_digest")).alias(f"{side}_key"))

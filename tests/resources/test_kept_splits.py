@@ -154,3 +154,11 @@ def test_a_home_of_the_first_format_keeps_the_splits_of_its_seeds(warehouse, hom
     assert first_format_splits(777).items() < export("--seed", "777").items()
     assert first_format_splits(42, 0.25).items() < export("--seed", "42", "--shares", "2,1,1").items()
     assert Counter(export("--seed", "778").values()) == {"train": 72, "validation": 9, "test": 9}
+
+
+def test_a_table_of_the_user_in_the_place_of_splits_loses_no_split(warehouse, home, tmp_path):
+    warehouse.load(pairs(tmp_path / "own.jsonl", range(60)))
+    with duckdb.connect(home.warehouse) as database:
+        database.execute("CREATE OR REPLACE TABLE splits AS SELECT 'mine' AS split")
+    keep_published_splits(home)
+    assert stored(warehouse.load(enrich=True)) == first_format_splits(0)
