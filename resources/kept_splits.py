@@ -54,13 +54,17 @@ class KeptSplits:
         return Record(Record().entries if first is None else first, self.texts())
 
     def texts(self) -> pl.LazyFrame:
-        return pl.concat([TEXT_SCHEMA.to_frame().lazy(), *map(_scan, self._folder.glob("texts.*.parquet"))])
+        signature = pl.col("signature").bin.reinterpret(dtype=TEXT_SCHEMA["signature"])
+        parts = (_scan(path).with_columns(signature) for path in self._folder.glob("texts.*.parquet"))
+        return pl.concat([TEXT_SCHEMA.to_frame().lazy(), *parts])
 
     def add_texts(self, texts: pl.LazyFrame) -> None:
         new = texts.drop_nulls("key").join(self.texts().select("key"), on="key", how="anti")
         if new.select(pl.len()).collect(engine="streaming").item():
             name = f"texts.{self._shares.name}.{uuid.uuid4().hex[:12]}.parquet"
-            self.store(name, new.filter(pl.col("key").is_first_distinct()))
+            # Parquet would spend four bytes on each number of an array.
+            signature = pl.col("signature").arr.to_list().cast(pl.Binary)
+            self.store(name, new.filter(pl.col("key").is_first_distinct()).with_columns(signature))
 
     def write(self, entries: pl.DataFrame) -> None:
         self.store(self._path.name, entries.lazy())
