@@ -4,11 +4,13 @@ import ctypes
 import json
 import os
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from resources.home import Home
+from resources.json_files import read_json
+from resources.source_list import SourceList
 from scirev.errors import ScirevError
 from scirev.export.card import MARK
 from scirev.text import unspelt
@@ -17,8 +19,8 @@ CARD = "README.md"
 _AT_FDCWD, _RENAME_EXCHANGE = -100, 2
 
 
-def refuse_if_precious(target: Path, home: Home, sources: Iterable[str]) -> None:
-    """`target` is resolved, and `sources` are the paths from which the warehouse was loaded."""
+def refuse_if_precious(target: Path, home: Home) -> None:
+    """`target` is resolved."""
     places = (target, *target.parents)
     if (
         target in (home.warehouse.resolve(), home.root)
@@ -26,8 +28,9 @@ def refuse_if_precious(target: Path, home: Home, sources: Iterable[str]) -> None
         or any(map(home.is_own, places))
     ):
         raise ScirevError(f"{target} is part of the home, so nothing was written. Choose another --out.")
-    if target.exists():
-        for source in map(Path, map(unspelt, sources)):
+    if target.exists() and home.sources.exists():
+        sources = read_json(home.sources, SourceList).sources
+        for source in (Path(unspelt(at)) for at in sources if sources[at].status != "passed_over"):
             # Resolving every path of a large corpus would take seconds.
             may_be_there = target.name in source.parts or source.is_symlink()
             if may_be_there and source.resolve().is_relative_to(target):

@@ -9,6 +9,7 @@ from resources.home import Home
 from resources.identities import load_pseudonyms, save_pseudonyms
 from resources.json_files import read_json, write_json
 from resources.parts import Parts
+from resources.published_splits import keep_published_splits
 from resources.source_list import Source, SourceList, location_id
 from scirev.privacy.pseudonyms import PSEUDONYM, Pseudonyms
 
@@ -18,6 +19,7 @@ _WITH_PEOPLE = {"annotations": "annotator", "revisions": "extra", "tasks": "data
 
 
 def upgrade(home: Home) -> None:
+    keep_published_splits(home)
     if not home.sources.exists():
         return
     state, pseudonyms = read_json(home.sources, SourceList), load_pseudonyms(home)

@@ -48,7 +48,7 @@ def relations_read_by(view: Relation) -> list[Relation]:
     """The tables and views that its SQL reads, itself or through a macro that it gives their names."""
     sql = re.sub(r"--.*", "", view_sql(view))
     own = re.findall(r"(\w+)(?: \([\w, ]+\))? AS (?:(?:NOT )?MATERIALIZED )?\(", sql)
-    names = set(re.findall(r"(?:\b(?:FROM|JOIN)\s+\(*|\w\(')(\w+)", sql)).difference(own)
+    names = set(re.findall(r"(?:\b(?:FROM|JOIN)\s+\(*|\(')(\w+)", sql)).difference(own)
     return [relation for relation in (*TABLES, *ENRICHED_TABLES, *VIEWS) if relation.name in names]
 
 
