@@ -289,7 +289,7 @@ def loaded_back(export, first, folder, file_format):
     for layout in ("pararev", "earlyscirev"):
         options = ("--layout", layout, "--dataset", layout, "--keep", "unusable", "--format", file_format)
         export(*options, out=f"out/{layout}", home=first.home)
-    second = Warehouse(Home(folder / "second")).load(folder / "out")
+    second = Warehouse(Home(folder / "second")).load(*(folder / "out").iterdir())
     assert second.rows("SELECT DISTINCT status, records_quarantined FROM sources") == [("loaded", 0)]
     return second
 
@@ -332,7 +332,7 @@ def test_mined_drafts_and_versions_load_back_from_the_corpora_layouts(export, wa
     )
     for layout in ("pararev", "earlyscirev"):
         export("--layout", layout, out=f"out/{layout}.jsonl", home=first.home)
-    second = Warehouse(Home(tmp_path / "second")).load(tmp_path / "out")
+    second = Warehouse(Home(tmp_path / "second")).load(*(tmp_path / "out").iterdir())
     for query in (
         "SELECT split_part(paper_id, '/', 1), text_before, text_after FROM revisions ORDER BY ALL",
         "SELECT position, text_before, text_after FROM sentence_pairs ORDER BY ALL",
