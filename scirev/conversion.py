@@ -7,17 +7,16 @@ from typing import cast
 
 import polars as pl
 
-from scirev.containers.cells import column_text
 from scirev.containers.record import Record
-from scirev.containers.table import Table, one_by_one
+from scirev.containers.table import AMBIGUOUS, Table, one_by_one, whole_or_bad
 from scirev.errors import BadRecord
 from scirev.privacy.redaction import redact
 from scirev.readers.base import Gatherer, GroupReader, Origin, Position, Reader, RecordReader, TableReader
 from scirev.schema.frames import polars_schema
 from scirev.schema.raw import RAW_TABLES, Quarantined, Row
+from scirev.whole_table import WholeTable
 
 BATCH_RECORDS = 20_000
-_AMBIGUOUS = 'a text holds " | ", and nothing tells where one cell ends and the next begins'
 
 # Raw table name to rows.
 Batch = dict[str, pl.DataFrame]
@@ -33,11 +32,12 @@ class Conversion:
         self.records_read = 0
         # Redacting is slow, and of no use to a caller who stores nothing.
         self.keeps_bad_records = True
+        # What a TableReader made of the pieces, if they were read ahead.
+        self.whole: WholeTable | None = None
 
     def convert(self, pieces: Iterable[Record | Table]) -> Iterator[Batch]:
         if isinstance(self.reader, TableReader):
-            for table in _tables(pieces):
-                yield self._complete(self._convert_table(self.reader, table))
+            yield from self._convert_whole(self.whole or WholeTable(self.reader, pieces, self.origin))
             return
         if isinstance(self.reader, GroupReader):
             rows = self._gather(self.reader.gatherer(), one_by_one(pieces))
@@ -47,7 +47,7 @@ class Conversion:
             yield batch
 
     def _gather(self, gatherer: Gatherer, records: Iterable[Record]) -> Iterator[tuple[Position, Row]]:
-        for record in map(_whole_or_bad, records):
+        for record in map(whole_or_bad, records):
             self.records_read += 1
             position = (self.records_read, record.line)
             try:
@@ -75,35 +75,16 @@ class Conversion:
             if record.other_readings:
                 readings = list(filter(reader.is_consistent, (record, *record.other_readings)))
             if len(readings) != 1:
-                raise BadRecord(_AMBIGUOUS)
+                raise BadRecord(AMBIGUOUS)
             return list(reader.convert(readings[0], self.origin))
         except BadRecord as error:
             return [Quarantined(str(error), redact(record, reader.public_fields))]
 
-    def _convert_table(self, reader: TableReader, table: Table) -> _Frames:
-        frames = dict(
-            reader.convert(
-                pl.DataFrame(list(map(column_text, table.frame)), height=len(table.lines)), self.origin
-            )
-        )
-        bad = frames.get(Quarantined)
-        if bad is not None and (self.keeps_bad_records or table.has_problems):
-            records = list(table.records_at(bad["row"].to_list()))
-            frames[Quarantined] = bad.with_columns(
-                reason=pl.coalesce(
-                    pl.Series([record.problem for record in records], dtype=pl.String), "reason"
-                ),
-                raw=pl.Series([redact(record, reader.public_fields) for record in records], dtype=pl.String),
-            )
-        first_record = self.records_read + 1
-        self.records_read += len(table.lines)
-        return {
-            row_type: rows.with_columns(
-                line=table.lines.gather(rows["row"]), record=pl.col("row") + first_record
-            )
-            for row_type, rows in frames.items()
-            if not rows.is_empty()
-        }
+    def _convert_whole(self, whole: WholeTable) -> Iterator[Batch]:
+        self.records_read = len(whole.lines)
+        frames = whole.frames(self.keeps_bad_records)
+        if batch := self._complete({kind: rows for kind, rows in frames.items() if not rows.is_empty()}):
+            yield batch
 
     def _complete(self, frames: _Frames) -> Batch:
         batch = {}
@@ -133,25 +114,3 @@ class Conversion:
             series = [pl.Series(name, column, kind) for (name, kind), column in columns]
             batch[RAW_TABLES[row_type].name] = pl.DataFrame(series)
         return batch
-
-
-def _tables(pieces: Iterable[Record | Table]) -> Iterator[Table]:
-    records: list[Record] = []
-    for piece in pieces:
-        if isinstance(piece, Record):
-            records.append(_whole_or_bad(piece))
-        if records and (isinstance(piece, Table) or len(records) == BATCH_RECORDS):
-            yield Table.of_records(records)
-            records = []
-        if isinstance(piece, Table):
-            yield piece
-    if records:
-        yield Table.of_records(records)
-
-
-def _whole_or_bad(record: Record) -> Record:
-    """A table, or a group of records, cannot say which of its cells are cut or in doubt."""
-    if not record.cut and not record.other_readings:
-        return record
-    problem = _AMBIGUOUS if record.other_readings else "the preview cuts the record"
-    return Record(record.line, {}, record.raw, problem, record.header)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import polars as pl
 from polars.exceptions import PanicException
 
 from scirev.containers.input_file import InputFile
@@ -13,30 +14,48 @@ from scirev.containers.table import one_by_one
 from scirev.conversion import Batch, Conversion
 from scirev.errors import RefusedFile, ScirevError, UnreadableFile
 from scirev.privacy.pseudonyms import Pseudonyms
-from scirev.readers.base import Origin
+from scirev.readers.base import Origin, TableReader
 from scirev.readers.hints import NO_HINTS, Hints
-from scirev.recognise import recognise
-from scirev.text import spelt
+from scirev.recognise import recognise, recognise_frame
+from scirev.whole_table import WholeTable
 
 
 class Ingestion(Conversion):
     """Recognises a file when it is made, and reads it as `batches` is consumed. Both raise RefusedFile."""
 
     def __init__(self, path: Path, source_id: str, pseudonyms: Pseudonyms, hints: Hints = NO_HINTS) -> None:
-        stem = spelt(Path(path.stem if path.suffix.lower() == ".gz" else path.name).stem)
         with refusing_unreadable():
             self.file = InputFile(path)
-            found = recognise(self.file)
-            origin = Origin(stem, found.reader.dataset or hints.dataset or stem, pseudonyms, hints=hints)
-            if found.reader.survey:
+            found = recognise(self.file, hints)
+            origin = found.origin(self.file.stem, pseudonyms)
+            super().__init__(found.reader, origin, source_id)
+            if isinstance(found.reader, TableReader):
+                self.whole = WholeTable(found.reader, found.pieces, origin)
+            elif found.reader.survey:
                 origin.surveyed = found.reader.survey(one_by_one(found.pieces), origin)
-                found = recognise(self.file)
-        super().__init__(found.reader, origin, source_id)
+                found = recognise(self.file, hints)
         self.container, self.pieces = found.container, found.pieces
 
     def batches(self) -> Iterator[Batch]:
         with refusing_unreadable():
             yield from self.convert(self.pieces)
+
+
+def read_frame(
+    frame: pl.DataFrame, pseudonyms: Pseudonyms, hints: Hints = NO_HINTS, stem: str = "ratings"
+) -> tuple[list[Batch], Origin]:
+    """A frame's raw rows, as a Parquet file of it would give them but with no text in quarantine.
+
+    Raises RefusedFile.
+    """
+    found = recognise_frame(frame, hints)
+    origin = found.origin(stem, pseudonyms)
+    if found.reader.survey:
+        origin.surveyed = found.reader.survey(one_by_one(found.pieces), origin)
+        found = recognise_frame(frame, hints)
+    conversion = Conversion(found.reader, origin, "")
+    conversion.keeps_bad_records = False
+    return list(conversion.convert(found.pieces)), origin
 
 
 @contextmanager

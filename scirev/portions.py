@@ -1,13 +1,13 @@
 """Splits an input into portions that workers can read apart, and that give the rows of the whole."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from scirev.bundles import bundles
-from scirev.containers.input_file import MIB, split_lines
+from scirev.containers.input_file import MIB, InputFile, split_lines
 from scirev.containers.json_text import holds_record, parse_lines
 from scirev.containers.record import Record
 from scirev.containers.table import Table
@@ -19,9 +19,10 @@ from scirev.latex.paper import ARXIV_ID, paper_id_of
 from scirev.latex.sources import Packed, PackedPaper, bytes_held, packed_papers
 from scirev.privacy.pseudonyms import Pseudonyms
 from scirev.readers import all_readers
-from scirev.readers.base import GroupReader, Origin, RecordReader
+from scirev.readers.base import Origin, RecordReader
 from scirev.readers.hints import NO_HINTS, Hints
 from scirev.readers.papers import CHANGED_PARAGRAPHS, MINER
+from scirev.recognise import recognise
 from scirev.versions.compare import compare_versions
 from scirev.versions.listing import Version
 
@@ -74,16 +75,18 @@ class Whole:
             n_before += len(papers)
 
     def _line_portions(self) -> Iterator[tuple[Portion, int]]:
-        ingestion = Ingestion(self.path, "", Pseudonyms(b""))
-        reader, file = ingestion.reader, ingestion.file
+        file = InputFile(self.path)
+        found = recognise(file, self.hints)
+        reader = found.reader
         if (
-            ingestion.container != "jsonl"
+            found.container != "jsonl"
             or reader.survey
-            or isinstance(reader, GroupReader)
+            or not isinstance(reader, RecordReader)
             or not file.is_plain
         ):
             yield self, self.path.stat().st_size
             return
+        origin = found.origin(file.stem, Pseudonyms(b""))
         start = end = n_lines = n_records = 0
         for block in chain(file.blocks(), [b""]):
             if start == end:
@@ -95,7 +98,9 @@ class Whole:
                 n_records + sum(map(holds_record, lines)),
             )
             if end - start >= _LINES_BYTES or (not block and end > start):
-                yield _Lines(self.path, reader.name, ingestion.origin.stem, start, end, *before), end - start
+                yield _Lines(self.path, reader.name, origin, start, end, *before), end - start
+                # The guesses are said once.
+                origin = replace(origin, guesses=[])
                 start = end
 
 
@@ -122,7 +127,7 @@ class _Papers:
 class _Lines:
     path: Path
     reader: str
-    stem: str
+    origin: Origin
     start: int
     end: int
     n_lines_before: int
@@ -130,7 +135,7 @@ class _Lines:
 
     def open(self, source_id: str, pseudonyms: Pseudonyms) -> Opened:
         reader = next(reader for reader in all_readers() if reader.name == self.reader)
-        conversion = Conversion(reader, Origin(self.stem, reader.dataset or self.stem, pseudonyms), source_id)
+        conversion = Conversion(reader, replace(self.origin, pseudonyms=pseudonyms), source_id)
         conversion.records_read = self.n_records_before
         with self.path.open("rb") as file:
             file.seek(self.start)

@@ -1,9 +1,13 @@
 """Ids and labels as text, whatever type a file gave them."""
 
+import re
+
 import msgspec
 import polars as pl
 
 Scalar = str | int | float | bool | None
+
+_WHOLE_FLOAT = re.compile(r"^(0|-?[1-9][0-9]*)\.0$")
 
 
 def as_text(value: Scalar) -> str | None:
@@ -18,6 +22,21 @@ def as_text(value: Scalar) -> str | None:
         return None
     # A column of whole numbers with a gap in it comes out of pandas as floats.
     return str(int(value) if isinstance(value, float) and value.is_integer() else value).lower()
+
+
+def as_id(value: Scalar) -> str | None:
+    """As `as_text`, less the `.0` that pandas gives whole numbers.
+
+    >>> [as_id(value) for value in ("7.0", "07", "1.10", "2301.10000")]
+    ['7', '07', '1.10', '2301.10000']
+    """
+    text = as_text(value)
+    return text[:-2] if text and _WHOLE_FLOAT.match(text) else text
+
+
+def column_ids(column: pl.Series) -> pl.Series:
+    """`as_id` of each text."""
+    return column.str.replace(_WHOLE_FLOAT.pattern, "$1") if column.str.ends_with(".0").any() else column
 
 
 def cell_text(value: object) -> str | None:

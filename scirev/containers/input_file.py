@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from scirev.errors import RefusedFile
-from scirev.text import decode
+from scirev.text import decode, spelt
 
 MIB = 2**20
 MAX_RECORD_BYTES = 16 * MIB
@@ -44,6 +44,8 @@ class _Inflated(gzip.GzipFile):
 class InputFile:
     def __init__(self, path: Path) -> None:
         self.path = path
+        unzipped = Path(path.stem if path.suffix.lower() == ".gz" else path.name)
+        self.stem, self.suffix = spelt(unzipped.stem), unzipped.suffix.lower()
         self._on_disk: BinaryIO | None = None
         with self.open() as stream:
             self.head = stream.read(_HEAD_BYTES).removeprefix(codecs.BOM_UTF8)

@@ -10,7 +10,7 @@ from typing import BinaryIO
 import jiter
 
 from scirev.containers.input_file import MAX_RECORD_BYTES, MIB, InputFile
-from scirev.containers.record import HeaderTest, Record
+from scirev.containers.record import HeaderTest, Likeness, Record
 from scirev.errors import RefusedFile
 from scirev.text import decode
 
@@ -96,7 +96,7 @@ def _end_of_broken(window: str, start: int, is_record: HeaderTest) -> int:
             return candidate.start()
         # The slice keeps an error from counting the lines of the whole window.
         with suppress(ValueError, RecursionError):
-            if is_record(_scan(window[candidate.start() : candidate.start() + MIB])[0]):
+            if is_record(_scan(window[candidate.start() : candidate.start() + MIB])[0]) >= Likeness.FAIR:
                 return candidate.start()
     return len(window)
 

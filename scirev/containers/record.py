@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from enum import IntEnum
 from functools import lru_cache
 from typing import Any
 
@@ -10,7 +11,18 @@ import msgspec
 Fields = dict[str, Any]
 # Where a value is in a record: ("annot_1", "annotation", 0).
 Place = tuple[str | int, ...]
-HeaderTest = Callable[[Iterable[str]], bool]
+
+
+class Likeness(IntEnum):
+    """How much some names look like a header, or like the keys of a record."""
+
+    NONE = 0
+    FAINT = 1
+    FAIR = 2
+    FULL = 3
+
+
+HeaderTest = Callable[[Iterable[str]], Likeness]
 
 
 class Record(msgspec.Struct, gc=False):
@@ -26,6 +38,8 @@ class Record(msgspec.Struct, gc=False):
     cut: frozenset[Place] = frozenset()
     # Further ways to split the same text into fields, where the syntax leaves a doubt.
     other_readings: tuple["Record", ...] = ()
+    # In a workbook.
+    sheet: str = ""
 
 
 @lru_cache(maxsize=4096)

@@ -11,7 +11,7 @@ import polars as pl
 from scirev.containers import CONTAINERS, Container
 from scirev.containers.cells import cell_text
 from scirev.containers.input_file import InputFile
-from scirev.containers.record import Record, field_name
+from scirev.containers.record import Likeness, Record, field_name
 from scirev.containers.table import Table, one_by_one
 from scirev.errors import RefusedFile
 from scirev.ingest import refusing_unreadable
@@ -88,8 +88,8 @@ def _text_names(keys: Iterable[str]) -> tuple[str, str] | None:
     )
 
 
-def _has_texts(keys: Iterable[str]) -> bool:
-    return _text_names(keys) is not None
+def _has_texts(keys: Iterable[str]) -> Likeness:
+    return Likeness.FULL if _text_names(keys) else Likeness.NONE
 
 
 def _column(name: str, kind: pl.DataType, records: list[Record]) -> pl.Series:

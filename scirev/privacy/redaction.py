@@ -27,13 +27,13 @@ _LITERAL = re.compile(r"null|true|false|NaN|-?\d+\.\d+")
 _NAMES_PER_PATTERN = 100
 
 
-def redact(record: Record, public_fields: Collection[str]) -> str:
+def redact(record: Record, public_fields: Collection[str], holds_people: bool = False) -> str:
     """The record's text, with only codes and the values of `public_fields` left wherever people can be."""
     if record.raw is None:
         raw = msgspec.json.encode(record.fields, enc_hook=str).decode()
     else:
         raw = (decode(record.raw) if isinstance(record.raw, bytes) else record.raw).rstrip("\r\n")
-    if any(map(is_person_field, record.header)):
+    if record.header and (holds_people or any(map(is_person_field, record.header))):
         public = [str(value) for key, value in record.fields.items() if field_name(key) in public_fields]
         return _hide(raw, keep={part for value in public for part in _VALUE.findall(value)})
 

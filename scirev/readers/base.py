@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import msgspec
 import polars as pl
 
 from scirev.containers.record import Fields, Record, field_name
+from scirev.containers.sheet import Sheet
 from scirev.errors import BadRecord
 from scirev.privacy.pseudonyms import Pseudonyms
 from scirev.readers.hints import NO_HINTS, Hints
@@ -29,6 +30,13 @@ class Origin:
     hints: Hints = NO_HINTS
     # What was guessed, in sentences for the terminal. They can hold names, so they are never published.
     guesses: list[str] = field(default_factory=list)
+    # The annotator and the question that the file's name tells, where the files beside it bear that out.
+    annotator: str | None = None
+    question: str | None = None
+
+    def say(self, guess: str) -> None:
+        if guess not in self.guesses:
+            self.guesses.append(guess)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,14 +61,19 @@ class RecordReader(Reader):
     is_consistent: Callable[[Record], bool] = lambda _: True
 
 
+class TableRows(NamedTuple):
+    # Each has the column `row`, as in `Sheet.rows`. Bad records are rows of Quarantined, less `raw`.
+    frames: Mapping[type[Row], pl.DataFrame]
+    # As for a reader, but of this file.
+    public_fields: frozenset[str]
+
+
 @dataclass(frozen=True, kw_only=True)
 class TableReader(Reader):
-    """For flat records that come by the million. Takes many at once, as columns of text.
+    """For flat records that come by the million. Takes all at once, as columns of text."""
 
-    Each frame that it gives has the column `row`, from 0. Bad records are rows of Quarantined, less `raw`.
-    """
-
-    convert: Callable[[pl.DataFrame, Origin], Mapping[type[Row], pl.DataFrame]]
+    # May raise RefusedFile.
+    convert: Callable[[list[Sheet], Origin], TableRows]
 
 
 # A record's number and its line.

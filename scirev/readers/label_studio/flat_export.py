@@ -10,14 +10,14 @@ from typing import Any
 
 import jiter
 
-from scirev.containers.cells import as_text, cell_text
+from scirev.containers.cells import as_id, cell_text
 from scirev.containers.record import Fields, Record, field_name
 from scirev.errors import BadRecord
 from scirev.labelling import keys
 from scirev.readers.base import Origin, RecordReader
 from scirev.readers.label_studio.results import Result, is_result, labels_of
-from scirev.readers.label_studio.tasks import Project, Submission, task_rows
-from scirev.schema.raw import Row, Unscored
+from scirev.readers.label_studio.tasks import Project, Submission, latest, task_rows
+from scirev.schema.raw import Row, Task, Unscored
 
 _BOOKKEEPING = frozenset(
     {"id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time", "agreement", "history"}
@@ -39,7 +39,7 @@ def _split(record: Record) -> tuple[dict[str, str | None], Fields]:
     own, cells = dict.fromkeys(_BOOKKEEPING), {}
     for key, value in record.fields.items():
         if field_name(key) in _BOOKKEEPING:
-            own[field_name(key)] = as_text(cell_text(value))
+            own[field_name(key)] = as_id(cell_text(value))
         elif value not in (None, "") and value == value:
             cells[key] = _decoded(value) if record.header else value
     return own, cells
@@ -131,7 +131,8 @@ def _convert(record: Record, origin: Origin) -> list[Row]:
         # A choice such as "[1]" only looks like JSON.
         results += _results(key, cells[key] if is_result(cells[key]) else record.fields[key])
     submissions = [_submission(own, results)] if own["annotation_id"] or own["annotator"] else []
-    rows = task_rows(own["id"], data, submissions, columns.project, origin)
+    task = Task(own["id"], None, updated_at=latest([own["created_at"], own["updated_at"]]))
+    rows = task_rows(task, data, submissions, columns.project, origin)
     if submissions and not results and cells.keys() & columns.in_doubt:
         # Its answer may be in a column that is in doubt, so it cannot be called empty.
         rows = [row for row in rows if not (isinstance(row, Unscored) and row.kind == "empty")]

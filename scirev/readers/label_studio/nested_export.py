@@ -6,13 +6,13 @@ from typing import Any
 
 import msgspec
 
-from scirev.containers.cells import Scalar, as_text
+from scirev.containers.cells import Scalar, as_id
 from scirev.containers.record import Record
 from scirev.errors import BadRecord
 from scirev.readers.base import Origin, RecordReader, parse
 from scirev.readers.label_studio.results import Result, labels_of
-from scirev.readers.label_studio.tasks import Project, Submission, task_rows
-from scirev.schema.raw import Row, Unscored
+from scirev.readers.label_studio.tasks import Project, Submission, latest, task_rows
+from scirev.schema.raw import Row, Task, Unscored
 
 
 class _User(msgspec.Struct):
@@ -33,25 +33,33 @@ class _Annotation(msgspec.Struct):
     completed_by: _User | Scalar = None
     result: list[_Result] | None = None
     created_at: str | None = None
+    updated_at: Any = None
     was_cancelled: bool | None = None
     # Before version 1.0.
     skipped: bool | None = None
 
 
 class _Task(msgspec.Struct):
-    id: int | str
+    id: int | float | str
     data: dict[str, Any]
     annotations: list[_Annotation] = []
     # Before version 1.0.
     completions: list[_Annotation] = []
     drafts: list[Any] = []
     predictions: list[Any] = []
+    project: Any = None
+    created_at: Any = None
+    updated_at: Any = None
+
+    @property
+    def task_id(self) -> str:
+        return as_id(self.id) or ""
 
 
 def _submissions(task: _Task) -> list[Submission]:
     return [
         Submission(
-            as_text(annotation.id),
+            as_id(annotation.id),
             _annotator(annotation.completed_by),
             annotation.created_at,
             is_skip=bool(annotation.was_cancelled or annotation.skipped),
@@ -66,7 +74,7 @@ def _submissions(task: _Task) -> list[Submission]:
 
 def _annotator(user: _User | Scalar) -> str | None:
     # The address first, as in the flat exports, so that all forms name a person alike.
-    return as_text(user.email) or as_text(user.id) if isinstance(user, _User) else as_text(user)
+    return as_id(user.email) or as_id(user.id) if isinstance(user, _User) else as_id(user)
 
 
 def _survey(records: Iterator[Record], _: Origin) -> Project:
@@ -76,15 +84,20 @@ def _survey(records: Iterator[Record], _: Origin) -> Project:
         with suppress(BadRecord):
             task = parse(record, _Task)[0]
             for submission in _submissions(task):
-                project.note(str(task.id), submission)
+                project.note(task.task_id, submission)
     return project
 
 
 def _convert(record: Record, origin: Origin) -> list[Row]:
     task, _ = parse(record, _Task)
     project: Project = origin.surveyed
-    task_id = str(task.id)
-    rows = task_rows(task_id, task.data, _submissions(task), project, origin)
+    task_id = task.task_id
+    dated: list[_Task | _Annotation] = [task, *task.annotations, *task.completions]
+    updated_at = latest(time for part in dated for time in (part.created_at, part.updated_at))
+    project_id = as_id(task.project) if isinstance(task.project, Scalar) else None
+    rows = task_rows(
+        Task(task_id, None, project_id, updated_at), task.data, _submissions(task), project, origin
+    )
     if (task_id, "task") not in project.converted:
         project.converted.add((task_id, "task"))
         unsubmitted = {"draft": task.drafts, "prediction": task.predictions}

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from scirev.errors import BadRecord
 from scirev.labelling import keys
 from scirev.readers.base import Origin
 from scirev.readers.label_studio.results import Result
+from scirev.readers.pairs import paper_in
 from scirev.readers.ratings import checked_labels
 from scirev.schema.raw import Annotation, Revision, Row, Task, Unscored
 
@@ -54,17 +55,23 @@ class Project:
             self.latest[person] = max(self.latest.get(person, submission.recency), submission.recency)
 
 
+def latest(times: Iterable[object]) -> str | None:
+    """Label Studio writes all its times in ISO 8601 and UTC, so they sort as text."""
+    return max((time for time in times if isinstance(time, str) and time), default=None)
+
+
 def task_rows(
-    task_id: str, data: Fields, submissions: list[Submission], project: Project, origin: Origin
+    task: Task, data: Fields, submissions: list[Submission], project: Project, origin: Origin
 ) -> list[Row]:
+    task_id = task.task_id
     # scirev's own tasks show revisions that the warehouse already has.
     is_ours = keys.ITEM_ID in data
     shown = {key: value for key, value in data.items() if not is_ours or key in keys.ADDRESS}
     rows: list[Row] = [
-        Task(task_id, msgspec.json.encode(origin.pseudonyms.within(shown), enc_hook=str).decode())
+        task._replace(data=msgspec.json.encode(origin.pseudonyms.within(shown), enc_hook=str).decode())
     ]
     if not is_ours and isinstance(data.get("before"), str) and isinstance(data.get("after"), str):
-        rows.append(Revision(task_id, data["before"], data["after"]))
+        rows.append(Revision(task_id, data["before"], data["after"], paper_in(data)))
 
     converted = set()
     for submission in submissions:
@@ -123,6 +130,7 @@ def _ratings(
             False,
             submission.created_at,
             dataset,
+            None if dataset else paper_in(data),
         )
 
 
