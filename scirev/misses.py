@@ -16,8 +16,8 @@ TABLE_SUFFIXES = (
     frozenset({".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".json", ".parquet"}) | WORKBOOK_SUFFIXES
 )
 NOT_RECOGNISED = (
-    "not recognised: it has neither `before` and `after`, nor `item`, `annotator` and `label`, nor the fields "
-    "of a known corpus. If its columns have other names, give --columns ROLE=COLUMN"
+    "not recognised: it has neither `before` and `after`, nor `item`, `annotator` and `label`, nor the "
+    "fields of a known corpus. If its columns have other names, give --columns ROLE=COLUMN"
 )
 
 _PLAIN_RATINGS = ("item", "annotator", "label")

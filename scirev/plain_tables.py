@@ -21,6 +21,7 @@ from scirev.sampling import SAMPLED_RECORDS, Sample, keys_of
 
 # The rated pairs need not be the first.
 _SEARCHED_RECORDS = 20_000
+_FEW_RECORDS = 5
 _LARGE_BYTES = 32 * MIB
 
 
@@ -102,9 +103,11 @@ def _as_pairs(sample: Sample, roles: Roles, hints: Hints) -> Plain:
     texts = [
         Profile(sheet.cells(column)) for column in (roles.before, roles.after) if column in sheet.columns
     ]
-    if not roles.given["before"] and len(texts) == 2 and all(text.is_numeric for text in texts):
+    is_in_doubt = not roles.given["before"] and (len(sheet) > _FEW_RECORDS or not hints.is_named)
+    if is_in_doubt and len(texts) == 2 and all(text.is_numeric for text in texts):
         raise NotAnInput(
-            "not recognised: its `before` and `after` are numbers, not texts. To load it, give --columns before=before"
+            "not recognised: its `before` and `after` are numbers, not texts. "
+            "To load it, give --columns before=before"
         )
     item, guesses = next(iter(roles.given["item"]), None), []
     if item is None and "id" not in map(field_name, roles.columns):

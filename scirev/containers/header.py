@@ -57,8 +57,8 @@ def find_header(rows: Sequence[list[str]], is_header: HeaderTest) -> FoundHeader
     if not best:
         return None
     for lower in (place, place + 1):
-        if 0 < lower < len(rows) and (cells := _stacked(rows[lower - 1], rows[lower], lower == place)):
-            return FoundHeader(best, lower + 1, cells)
+        if 0 < lower < len(rows) and (names := _stacked(rows[lower - 1], rows[lower], lower == place)):
+            return FoundHeader(best, lower + 1, names)
     return FoundHeader(best, place + 1, rows[place])
 
 
@@ -75,10 +75,10 @@ def _stacked(upper: list[str], lower: list[str], is_lower_header: bool) -> list[
     is_record = not is_lower_header and lower[first : first + 1] not in ([""], upper[first : first + 1])
     if is_record or sum(count > 1 for count in counts.values()) < 2:
         return None
-    spans = accumulate(upper, lambda before, cell: cell or before)
+    spans = accumulate(upper, lambda before, cell: cell or before, initial="")
     names = [
         f"{span}_{cell}" if span and counts[cell] > 1 else cell or own
-        for span, own, cell in zip_longest(spans, upper, lower, fillvalue="")
+        for span, own, cell in zip_longest(list(spans)[1:], upper, lower, fillvalue="")
     ]
     groups = list(filter(None, upper))
     filled = list(filter(None, names))

@@ -32,7 +32,7 @@ def swallows_rows(lines: list[str], cells: list[str], separator: str, width: int
 
 
 def is_unquoted(head: str, header_line: int, width: int) -> bool:
-    """Whether the start of a TSV file has quotes that no writer who quotes would leave, and none that it would."""
+    """Whether a TSV file starts with quotes that a quoting writer never leaves, and with no others."""
     if '"' not in head:
         return False
     lines = list(io.StringIO(head, newline=""))[header_line - 1 :]

@@ -127,9 +127,9 @@ class Roles:
         ):
             return Likeness.FULL
         n_raters = sum(map(vocabulary.is_numbered_rater, self.free))
-        is_enough = n_columns > 2 or self.labels or any(map(vocabulary.is_criterion, self.free))
+        is_enough = n_columns > 2 or is_long or self.labels or any(map(vocabulary.is_criterion, self.free))
         is_plain = named(self.columns, (*vocabulary.ITEMS, "id"))
-        if is_long or n_raters > 1 or self.n_plain_names > 1 or (is_plain and is_enough):
+        if n_raters > 1 or self.n_plain_names > 1 or (is_plain and is_enough):
             return Likeness.FAIR
         has_key = self.items or self.possible_items or self.annotators or self.given_parts
         has_index = not self.columns[0] and all(self.columns[1:])

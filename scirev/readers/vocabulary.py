@@ -17,13 +17,14 @@ def _listed(text: str) -> tuple[str, ...]:
 # Whole names of columns, each list from the surest to the least sure.
 ITEMS = _listed("item item_id itemid")
 USUAL_ITEMS = _listed(
-    """id revision_id pair_id task_id taskid unit_id hit_id hitid assignment_task_id example_id instance_id
-    sample_id sentence_id sent_id segment_id seg_id text_id paragraph_id stimulus_id case_id item_no
-    item_number item_name items task unit hit example instance sample segment stimulus pair uid"""
+    """id revision_id pair_id task_id taskid unit_id hit_id hitid assignment_task_id example_id
+    instance_id sample_id sentence_id sent_id segment_id seg_id text_id paragraph_id stimulus_id case_id
+    item_no item_number item_name items task unit hit example instance sample segment stimulus pair uid"""
 )
 POSSIBLE_ITEMS = _listed(
     """question_id qid subject_id subject case object image_id image doc_id document_id document doc
-    paper_id paper file filename key sentence text paragraph excerpt utterance tweet_id tweet word question"""
+    paper_id paper file filename key sentence text paragraph excerpt utterance tweet_id tweet word
+    question"""
 )
 ROW_NUMBERS = _listed("column_1 unnamed_0 index idx index_level_0 x_1 row no nr num number 1")
 LABELS = _listed("label labels")
@@ -40,7 +41,8 @@ PAPERS = _listed(
 _RATERS = "annotator|rater|coder|worker|labell?er|judge|assessor|evaluator|grader|turker|annotateur"
 _OTHER_PEOPLE = f"{ROLES}|performer|participant|respondent|contributor|scorer|marker|tagger|person"
 RATER = re.compile(
-    rf"(?:assignment_)?(?:{_RATERS})(?:s|_?id|_?name|_code)?|(?:annotated|rated|coded|labell?ed)_by"
+    rf"(?:assignment_)?(?:{_RATERS})(?:s|_?id|_?name|_code)?"
+    r"|(?:annotated|rated|coded|labell?ed)_by"
 )
 POSSIBLE_RATER = re.compile(
     rf"(?:{_OTHER_PEOPLE})(?:s|_?id|_?name)?|who|completed_by|prolific_pid|response_id"
@@ -51,12 +53,13 @@ RATER_WORD = re.compile(rf"{_RATERS}|{_OTHER_PEOPLE}|annot|anno|human")
 LABEL_WORDS = frozenset((*LABELS, *USUAL_LABELS, "scores", "annotations", "answers", "votes", "tag", "tags"))
 CRITERIA = frozenset(
     _listed(
-        """fluency fluent clarity clear coherence cohesion adequacy relevance relevant grammar grammaticality
-        grammatical readability correctness correct faithfulness factuality consistency quality overall
-        meaning preservation simplicity style tone concision conciseness informativeness helpfulness usefulness
-        naturalness novelty originality soundness significance completeness coverage acceptability formality
-        politeness toxicity safety sentiment emotion stance intention intent improvement preference severity
-        similarity spelling structure content accuracy validity persuasiveness specificity plausibility"""
+        """fluency fluent clarity clear coherence cohesion adequacy relevance relevant grammar
+        grammaticality grammatical readability correctness correct faithfulness factuality consistency
+        quality overall meaning preservation simplicity style tone concision conciseness informativeness
+        helpfulness usefulness naturalness novelty originality soundness significance completeness
+        coverage acceptability formality politeness toxicity safety sentiment emotion stance intention
+        intent improvement preference severity similarity spelling structure content accuracy validity
+        persuasiveness specificity plausibility"""
     )
 )
 REMARKS = frozenset(
@@ -78,35 +81,38 @@ REFERENCES = frozenset(
 )
 SUMMARIES = frozenset(
     _listed(
-        """total totals subtotal sum mean means average averages avg median mode sd std stdev stddev variance
-        min max minimum maximum count kappa alpha agreement summe gesamt mittelwert moyenne somme"""
+        """total totals subtotal sum mean means average averages avg median mode sd std stdev stddev
+        variance min max minimum maximum count kappa alpha agreement summe gesamt mittelwert moyenne
+        somme"""
     )
 )
 _DESCRIPTIONS = _listed(
-    """text texts sentence sentences paragraph title abstract description source target src tgt paper doc document
-    batch split fold url link path file filename index idx id column unnamed row agree agreed disagreement match
-    diff difference delta length len words tokens chars characters num number size year month venue journal
-    conference domain field topic genre section page line position order rank lang language difficulty priority
-    status flag flagged checked done is has type kind group category class dataset corpus author authors editor
-    license licence before after old new original revised input output prompt context start end offset age gender
-    country ip created updated precision recall loss epoch step steps bleu rouge sari auc acc error rate ratio
-    percent probability prob weight height width price cost latency temperature seed lat lon latitude longitude
-    name level frequency freq distance progress finished recorded recipient channel external collector"""
+    """text texts sentence sentences paragraph title abstract description source target src tgt paper doc
+    document batch split fold url link path file filename index idx id column unnamed row agree agreed
+    disagreement match diff difference delta length len words tokens chars characters num number size year
+    month venue journal conference domain field topic genre section page line position order rank lang
+    language difficulty priority status flag flagged checked done is has type kind group category class
+    dataset corpus author authors editor license licence before after old new original revised input
+    output prompt context start end offset age gender country ip created updated precision recall loss
+    epoch step steps bleu rouge sari auc acc error rate ratio percent probability prob weight height width
+    price cost latency temperature seed lat lon latitude longitude name level frequency freq distance
+    progress finished recorded recipient channel external collector"""
 )
 # A column with one of these in its name holds no annotator's labels.
 NOT_RATINGS = REMARKS | TIMES | REFERENCES | SUMMARIES | frozenset(_DESCRIPTIONS)
 ANSWERS = frozenset(
     _listed(
-        """yes no unsure maybe true false positive negative neutral pos neg good bad other none accept reject
-        tie better worse same low medium high"""
+        """yes no unsure maybe true false positive negative neutral pos neg good bad other none accept
+        reject tie better worse same low medium high"""
     )
 )
 _PARTS_OF_WORK = _listed(
-    """sheet tabelle feuil feuille hoja table part set chunk shard train training test dev val valid validation
-    eval evaluation pilot main study experiment exp run trial data results raw clean cleaned fixed corrected
-    copy backup bak draft latest first second third all merged combined export week v rev edited annotated
-    labeled labelled rated coded items pairs revisions sample of by from and for the jan feb january february
-    march july september october november december spring autumn fall winter tmp temp full small large"""
+    """sheet tabelle feuil feuille hoja table part set chunk shard train training test dev val valid
+    validation eval evaluation pilot main study experiment exp run trial data results raw clean cleaned
+    fixed corrected copy backup bak draft latest first second third all merged combined export week v rev
+    edited annotated labeled labelled rated coded items pairs revisions sample of by from and for the jan
+    feb january february march july september october november december spring autumn fall winter tmp temp
+    full small large"""
 )
 # None of these tells who somebody is.
 GENERIC = (

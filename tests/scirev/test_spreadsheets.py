@@ -8,9 +8,9 @@ from scirev.errors import RefusedFile
 from tests.driving import pick, read
 from tests.records import write
 
-LONG = [("Item", "Annotator", "Label"), ("01", "A", "None"), ("01", "B", 2), (1, "A", 2), (1, "C", "None")]
-WIDE = [("ID", "A", "B", "C"), ("01", "None", 2, None), (1, 2, None, "None")]
-RATINGS = [("01", "A", ["None"]), ("01", "B", ["2"]), ("1", "A", ["2"]), ("1", "C", ["None"])]
+LONG = [("Item", "Annotator", "Label"), ("01", "A", "None"), ("01", "B", 2), (1, "A", "x"), (1, "C", "None")]
+WIDE = [("ID", "A", "B", "C"), ("01", "None", 2, None), (1, "x", None, "None")]
+RATINGS = [("01", "A", ["None"]), ("01", "B", ["2"]), ("1", "A", ["x"]), ("1", "C", ["None"])]
 
 
 def workbook(path, rows):
@@ -53,8 +53,8 @@ def test_columns_that_are_plainly_no_annotators_are_left_out_and_named(tmp_path)
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("item,A,B,venue\np,x,y,ACL\nq,y,x,LREC\n", "column 4 occur in no other"),
-        ("item,rater,label\np,A,x\n", "has no `annotator`"),
+        ("item,qwzx,vbnm\np,x,ACL\nq,y,LREC\n", "--columns annotator=COLUMN"),
+        ("item,zzz,label\np,A,x\n", "has no `annotator`"),
     ],
 )
 def test_a_layout_in_doubt_is_refused_with_its_cause(tmp_path, content, message):

@@ -46,7 +46,8 @@ def grid_answers(layout: Layout, columns: list[str], origin: Origin) -> list[Ans
         names = {part: f"question_{number}" for number, part in enumerate(parts, start=1)}
         numbered = ", ".join(f"`{part}` for {name}" for part, name in names.items())
         origin.say(
-            f"Took {numbered}, by which columns agree. To keep these names, give --columns question={next(iter(parts))}."
+            f"Took {numbered}, by which columns agree. "
+            f"To keep these names, give --columns question={next(iter(parts))}."
         )
     return [Answer(column, split[side], names[split[1 - side]]) for column, split in splits.items()]
 

@@ -16,7 +16,7 @@ _SHOWN = 5
 
 
 def checked_labels(dataset: str, question: str, given: list[str]) -> list[str]:
-    """The labels as they are stored: sorted, with one spelling for a number, or in a corpus's own spelling."""
+    """The labels as they are stored: sorted, with one spelling for a number or a corpus's label."""
     fixed = QUESTIONS.get((dataset, question))
     labels = sorted(
         {fixed.label(label) if fixed else spelling.number_text(label) or label for label in given}
@@ -47,9 +47,12 @@ def with_labels(ratings: pl.DataFrame, origin: Origin) -> pl.DataFrame:
     notes.say(origin)
 
     if changed:
-        schema = pl.Schema(
-            {"question": pl.String, "cell": pl.String, "labels": pl.List(pl.String), "reason": pl.String}
-        )
+        schema = {
+            "question": pl.String(),
+            "cell": pl.String(),
+            "labels": pl.List(pl.String),
+            "reason": pl.String(),
+        }
         known = pl.DataFrame(changed, schema, orient="row")
         ratings = ratings.join(
             known, on=["question", "cell"], how="left", validate="m:1", maintain_order="left"

@@ -48,8 +48,8 @@ def find_hidden_column(layout: Layout, origin: Origin) -> None:
             return
         elif 2 * n_repeats >= n_keys:
             raise RefusedFile(
-                f"annotators rate items more than once, and {layout.public_name(column)} tells those rows apart. "
-                f"Give {layout.setting('question', column)} if it is the question, "
+                f"annotators rate items more than once, and {layout.public_name(column)} tells those "
+                f"rows apart. Give {layout.setting('question', column)} if it is the question, "
                 f"or {layout.setting('ignore', column)} to keep the last rating"
             )
 
@@ -88,7 +88,7 @@ def with_sets(ratings: pl.DataFrame, has_rounds: bool, origin: Origin) -> pl.Dat
     if is_widespread and not has_rounds and not origin.hints.columns:
         raise RefusedFile(
             "annotators rate most items more than once, with different labels, and no column tells why. "
-            "Add a column `question`; or keep the last rating by naming any column, as in --columns label=COLUMN"
+            "Add a column `question`, or keep the last rating by giving --columns item=COLUMN"
         )
     origin.say(
         f"Took the later of an annotator's labels for an item as a correction, {len(conflicts):,} times."

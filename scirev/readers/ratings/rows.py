@@ -128,7 +128,7 @@ def _sorted_out(
     bad = faulty.filter(is_given).unique("row", keep="first").select("row", "reason")
     good = _without(ratings.filter(pl.col("reason").is_null()), bad) if len(faulty) else ratings
 
-    is_settled = pl.repeat(False, (records["row"].last() or 0) + 1, eager=True)  # type: ignore[operator]
+    is_settled = pl.repeat(False, records["row"][-1] + 1 if len(records) else 0, eager=True)
     for rows in (good, bad, pairs):
         is_settled.scatter(rows["row"], True)
     unrated = records.filter(~is_settled.gather(records["row"])).select(

@@ -88,7 +88,7 @@ def parts_of(cell: str, separator: str) -> list[str]:
 def separator_of(cells: Collection[str]) -> str | None:
     """What joins several labels in a cell. Its parts must show up as labels elsewhere.
 
-    >>> separator_of(["a#b", "b#a"]), separator_of(["a, b", "a", "b"]), separator_of(["Yes, mostly", "Yes", "No"])
+    >>> separator_of(["a#b", "b#a"]), separator_of(["a, b", "a", "b"]), separator_of(["Yes, so", "Yes"])
     ('#', ',', None)
     """
     everything = "".join(cells)

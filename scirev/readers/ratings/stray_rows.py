@@ -23,7 +23,7 @@ _MIN_SUMMED_ROWS = 3
 
 
 def drop_further_headers(layout: Layout) -> None:
-    """Qualtrics repeats the questions and adds their `ImportId`; SurveyMonkey writes `Response` under each."""
+    """Qualtrics repeats the questions and adds their `ImportId`; SurveyMonkey writes `Response`."""
     sheet = layout.sheet
     n_rows = 0
     for row in range(min(_HEADER_ROWS, len(sheet) - 1)):

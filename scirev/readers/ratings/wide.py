@@ -117,7 +117,8 @@ def _by_values(layout: Layout, profiles: dict[str, Profile]) -> list[str]:
     elif all(groups) and not layout.roles.has_texts:
         raise RefusedFile(
             "two sets of columns may be the annotators, one of words and one of numbers. "
-            f"Choose with {layout.setting('annotator', *groups[0])} or {layout.setting('annotator', *groups[1])}"
+            f"Choose with {layout.setting('annotator', *groups[0])} "
+            f"or {layout.setting('annotator', *groups[1])}"
         )
     else:
         chosen = set(groups[0] or groups[1])
@@ -183,8 +184,9 @@ def _refuse_counts(layout: Layout, columns: list[str], profiles: dict[str, Profi
     )
     if is_even or all(key_of(column) in vocabulary.ANSWERS for column in columns):
         raise RefusedFile(
-            "its columns seem to be labels, with counts of the votes for each, which do not tell who gave them. "
-            f"Save a row for each rating; or, if they are annotators, give {layout.setting('annotator', *columns)}"
+            "its columns seem to be labels, with counts of the votes for each, which do not tell who "
+            "gave them. Save a row for each rating; or, if they are annotators, "
+            f"give {layout.setting('annotator', *columns)}"
         )
 
 
@@ -194,6 +196,7 @@ def no_annotators(layout: Layout) -> RefusedFile:
             "not recognised: it has no `item` or `id`. Name its columns with --columns ROLE=COLUMN"
         )
     return NotAnInput(
-        "not recognised: for ratings it lacks `annotator` and `label`, or two columns that look like annotators' "
-        "labels. If it has such columns, name them with --columns annotator=COLUMN,annotator=COLUMN"
+        "not recognised: for ratings it lacks `annotator` and `label`, or two columns that look like "
+        "annotators' labels. If it has such columns, name them with "
+        "--columns annotator=COLUMN,annotator=COLUMN"
     )

@@ -20,7 +20,8 @@ _SAMPLED_ROWS = 5000
 
 def layouts_of(sheets: list[Sheet], origin: Origin) -> list[Layout]:
     """Each answer has its annotator. Raises RefusedFile."""
-    layouts, refusals = [], []
+    layouts: list[Layout] = []
+    refusals: list[RefusedFile] = []
     for sheet in sheets:
         try:
             layouts.append(layout_of(sheet, origin) if len(sheet) else _unread(sheet, origin))
