@@ -9,6 +9,7 @@ from scirev.containers.input_file import MIB, InputFile
 from scirev.containers.record import field_name
 from scirev.containers.sheet import Sheet
 from scirev.errors import NotAnInput, RefusedFile
+from scirev.misses import closest_miss
 from scirev.privacy.pseudonyms import Pseudonyms
 from scirev.readers import pairs, ratings, vocabulary
 from scirev.readers.base import Origin, Reader
@@ -55,7 +56,11 @@ def plain_reading(sample: Sample, hints: Hints, file: InputFile | None, containe
         )
         if not may_be_rated or not _has_ratings(sample.fill(_SEARCHED_RECORDS).sheets(), origin):
             return _as_pairs(sample, roles, hints)
-    elif file and file.path.stat().st_size > _LARGE_BYTES and not (roles.annotators and has_labels):
+    elif (
+        file
+        and not (roles.annotators and has_labels)
+        and (closest_miss(keys)[1] or file.path.stat().st_size > _LARGE_BYTES)
+    ):
         _check_start(sample.fill(SAMPLED_RECORDS).sheets(), origin)
     is_long = len(roles.annotators) == 1 or origin.annotator
     return Plain(ratings.READER if is_long else ratings.WIDE_READER, hints, origin.annotator, origin.question)
@@ -84,7 +89,7 @@ def _has_ratings(sheets: list[Sheet], origin: Origin) -> bool:
 
 
 def _check_start(sheets: list[Sheet], origin: Origin) -> None:
-    """Spares reading all of a large table that is plainly something else."""
+    """Refuses early a large table that is plainly something else, and one that is nearly another format."""
     try:
         layouts_of(sheets, origin)
     except RefusedFile as refusal:

@@ -16,7 +16,7 @@ from scirev.ingest import Ingestion, read_frame
 from scirev.privacy.pseudonyms import Pseudonyms
 from scirev.readers.hints import Hints, parse_columns
 from scirev.readers.ratings.spelling import number_text
-from tests.driving import pick
+from tests.driving import pick, without_place
 from tests.records import annotation, jsonl, result, task, write
 
 
@@ -40,7 +40,7 @@ class Read:
         loaded = {*pick(self.rows["annotations"] + self.rows["revisions"] + self.rows["tasks"], "record")}
         accounted = sorted([*loaded, *pick(self.rows["quarantine"], "record")])
         assert accounted == list(range(1, ingestion.records_read + 1))
-        assert not any(name in str(self.rows).lower() for name in ("qwzx", "vbnm"))
+        assert not any(name in str(without_place(self.rows)).lower() for name in ("qwzx", "vbnm"))
 
 
 @pytest.fixture
@@ -72,6 +72,7 @@ def table(tmp_path):
         ("id,task,worker,answer / 1,t,7.0,x / 2,t,8,y", "t 7 x,t 8 y", 0),
         (",item,A,B / 0,p,0,1 / 1,q,1,1", "p A 0,p B 1,q A 1,q B 1", 0),
         ('"item","A","B" / "1","p","x","x" / "2","q","y","x"', "p A x,p B x,q A y,q B x", 0),
+        ("item,expert,novice / p,x,x / q,y,x", "p expert x,p novice x,q expert y,q novice x", 0),
         ("rater1,rater2 / x,y / y,y", "1 rater1 x,1 rater2 y,2 rater1 y,2 rater2 y", 0),
         ("rater,s1,s2 / Qwzx,1,2 / Vbnm,1,3", "s1 Qwzx 1,s2 Qwzx 2,s1 Vbnm 1,s2 Vbnm 3", 0),
         ("id,s1,s2 / coder1,1,2 / coder2,1,3", "s1 coder1 1,s2 coder1 2,s1 coder2 1,s2 coder2 3", 0),
@@ -148,10 +149,10 @@ def test_a_mark_is_judged_by_the_whole_file(table):
     ("rows", "message", "columns", "first"),
     [
         (
-            "item,m,n / p,3,0 / q,1,2 / r,0,3",
+            "item,mm,nn / p,3,0 / q,1,2 / r,0,3",
             "counts of the votes.*annotator=2",
             "annotator=2,annotator=3",
-            "p m 3",
+            "p mm 3",
         ),
         ("item,rater,rating,score / p,A,1,2 / p,B,2,3", "--columns label=rating", "label=score", "p A 2"),
         (

@@ -1,6 +1,7 @@
 """Finds the layout of one sheet: long, wide, transposed, or one annotator's."""
 
 import re
+from dataclasses import replace
 
 from scirev.containers.sheet import Sheet
 from scirev.errors import NotAnInput, RefusedFile
@@ -88,8 +89,12 @@ def _answers(layout: Layout, origin: Origin) -> list[Answer]:
     is_once_each = layout.item is None or layout.sheet.cells(layout.item).is_unique().all()
     # As in `item, expert, novice`.
     may_be_wide = is_once_each and not (roles.labels or roles.crowd_answers)
-    if may_be_wide and key_of(annotator) != "annotator" and (answers := wide_answers(layout, origin)):
-        return answers
+    if may_be_wide and roles.given["annotator"]:
+        return wide_answers(layout, origin)
+    if may_be_wide and not roles.has_sure_annotator:
+        trial = wide_answers(replace(layout), replace(origin, guesses=[]))
+        if any(answer.column == annotator for answer in trial):
+            return wide_answers(layout, origin)
     answers = long_answers(layout, annotator, origin)
     if not answers and not roles.has_texts:
         raise lacking(layout, "label")
