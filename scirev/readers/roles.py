@@ -62,7 +62,7 @@ class Roles:
 
     def _give(self, role: str, wanted: str) -> None:
         column = next((column for column in self.columns if field_name(column) == field_name(wanted)), None)
-        self._is_given_by_name |= column is not None
+        self._is_given_by_name |= column is not None and not wanted.isdecimal()
         if column is None and wanted.isdecimal() and 0 < int(wanted) <= len(self.columns):
             column = self.columns[int(wanted) - 1]
         if column is not None:

@@ -107,12 +107,20 @@ ANSWERS = frozenset(
     )
 )
 _PARTS_OF_WORK = _listed(
-    """sheet tabelle feuil feuille hoja table part set chunk shard train training test dev val valid
-    validation eval evaluation pilot main study experiment exp run trial data results raw clean cleaned
-    fixed corrected copy backup bak draft latest first second third all merged combined export week v rev
-    edited annotated labeled labelled rated coded items pairs revisions sample of by from and for the jan
-    feb january february march july september october november december spring autumn fall winter tmp temp
+    """sheet tabelle feuil feuille hoja table part set chunk shard train training test valid validation
+    eval evaluation pilot main study experiment exp run trial data results raw clean cleaned fixed
+    corrected copy backup bak draft latest first second third all merged combined export week v rev edited
+    annotated labeled labelled rated coded items pairs revisions sample of by from and for the tmp temp
     full small large"""
+)
+# Words of the lists above that are names too.
+NAMES = frozenset(_listed("gold golden page max min sum lang day price seed key"))
+# In the name of a file, where they are seldom people.
+DATES_AND_SPLITS = frozenset(
+    _listed(
+        """january february march april may june july august september october november december jan feb mar
+        apr jun jul aug sep sept oct nov dec spring summer autumn fall winter dev val"""
+    )
 )
 # None of these tells who somebody is.
 GENERIC = (

@@ -7,7 +7,7 @@ import polars as pl
 
 from scirev.containers.sheet import Sheet
 from scirev.readers.roles import Roles
-from scirev.readers.vocabulary import is_generic
+from scirev.readers.vocabulary import NAMES, is_generic, words
 
 _SHOWN_COLUMNS = 30
 
@@ -59,7 +59,8 @@ class Layout:
 
     def public_name(self, column: str) -> str:
         """For what is published, since a column can be named after a person."""
-        return column if column.isascii() and is_generic(column) else f"column {self.sheet.number(column)}"
+        may_be_name = column.istitle() and NAMES.intersection(words(column))
+        return column if is_generic(column) and not may_be_name else f"column {self.sheet.number(column)}"
 
     def setting(self, role: str, *columns: str) -> str:
         """The --columns that gives some columns a role."""

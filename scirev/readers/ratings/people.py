@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from scirev.readers.vocabulary import GENERIC, RATER_WORD, is_numbered_rater, words
+from scirev.readers.vocabulary import DATES_AND_SPLITS, GENERIC, RATER_WORD, is_numbered_rater, words
 
 _NUMBERED_RATER = re.compile(
     rf"(?<![a-z])(?:{RATER_WORD.pattern})(?:[-_ ]?\d+|[-_ ][a-z](?![a-z]))", re.IGNORECASE
@@ -24,7 +24,8 @@ def person_in(name: str, shared: Collection[str] = ()) -> str | None:
         return numbered[0]
 
     def is_telling(word: str) -> bool:
-        return not (word in GENERIC or RATER_WORD.fullmatch(word) or word.isdigit() or word in shared)
+        is_generic = word in DATES_AND_SPLITS or (word in GENERIC and word != "max")
+        return not (is_generic or RATER_WORD.fullmatch(word) or word.isdigit() or word in shared)
 
     parts = [part for part in _JOINT.split(name) if any(map(is_telling, words(part)))]
     # A lone letter is a part of the work as often as a person: `batch_a`, `r2`.

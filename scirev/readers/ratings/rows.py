@@ -36,7 +36,10 @@ def convert(sheets: list[Sheet], origin: Origin) -> TableRows:
     ratings = _joined(
         _RATINGS, [_ratings(layout, own, answer) for layout, own in filled for answer in layout.answers]
     )
-    ratings = _with_pseudonyms(with_labels(ratings.sort("row", maintain_order=True), origin), origin)
+    if not ratings["row"].is_sorted():
+        ratings = ratings.sort("row", maintain_order=True)
+    questions = {answer.question: None for layout in layouts for answer in layout.answers if answer.question}
+    ratings = _with_pseudonyms(with_labels(ratings, origin), questions, origin)
 
     has_pair = pl.any_horizontal(pl.col("text_before", "text_after").str.strip_chars() != "")
     pairs = records.drop_nulls(["item_id", "text_before", "text_after"]).filter(has_pair)
@@ -91,14 +94,13 @@ def _ratings(layout: Layout, records: pl.DataFrame, answer: Answer) -> pl.DataFr
     return ratings.drop_nulls("cell") if len(layout.answers) > 1 else ratings
 
 
-def _with_pseudonyms(ratings: pl.DataFrame, origin: Origin) -> pl.DataFrame:
+def _with_pseudonyms(ratings: pl.DataFrame, questions: Collection[str], origin: Origin) -> pl.DataFrame:
     names = ratings["annotator"].unique(maintain_order=True).drop_nulls()
     renamed = {name: alias for name in names if (alias := origin.pseudonyms.of(name)) != name}
     if not renamed:
         return ratings
     ratings = ratings.with_columns(pl.col("annotator").replace(renamed))
-    questions = ratings["question"].unique(maintain_order=True)
-    name_words = {words(name): alias for name, alias in renamed.items()}
+    name_words = set(map(words, renamed))
     # A question that comes from the name of a column or a sheet can be named after somebody.
     hidden = {
         question: f"question_{number}"

@@ -18,6 +18,8 @@ _SUMMARY = (
     rf"(?:{'|'.join(sorted(SUMMARIES))}|overall|standard deviation)"
     r"(?:\W+(?:scores?|ratings?|dev|count|agreement|of .*|per .*|\(.*\)))?\W*$"
 )
+# Max and SD can be people.
+_MEAN_ANNOTATOR = r"(?i)^(?:total|mean|average|avg|median)\W*$"
 _HEADER_ROWS = 2
 _MIN_SUMMED_ROWS = 3
 
@@ -63,9 +65,11 @@ def drop_summaries(layout: Layout, origin: Origin) -> None:
     keys = [*filter(None, [layout.item]), *layout.roles.annotators[:1]]
     for column in keys:
         cells = layout.sheet.cells(column)
-        is_summary = cells.str.contains(_SUMMARY).fill_null(False)
-        if is_summary.all() or not is_summary.any():
+        names = cells.unique().drop_nulls()
+        summaries = names.filter(names.str.contains(_SUMMARY if column == layout.item else _MEAN_ANNOTATOR))
+        if len(summaries) in (0, len(names)):
             continue
+        is_summary = cells.is_in(summaries.to_list()).fill_null(False)
         # Where the items are words, `mean` can be one of them, unless it stands at the foot of the table.
         if column == layout.item and not cells.filter(~is_summary).drop_nulls().str.contains(r"\d").all():
             is_foot = (is_summary | cells.is_null()).cast(pl.Int8).cum_min(reverse=True) == 1

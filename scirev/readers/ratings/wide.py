@@ -26,7 +26,6 @@ BY_NAME, BY_VALUES = "by its name", "by its values"
 
 _AXES = frozenset("xyztuvw")
 _RATINGS_FILE = re.compile(r"rating|rater|annot|label|judg|coding|coder|agreement|reliab", re.IGNORECASE)
-_SURNAMES = frozenset({"gold", "golden", "page", "max", "min", "sum", "lang", "day", "price", "seed", "key"})
 _CLEAR_AGREEMENT = 0.3
 _MIN_ROWS_OF_COUNTS, _MIN_ROWS_WITHOUT_ZERO = 3, 8
 
@@ -78,9 +77,11 @@ def may_name_annotator(column: str) -> bool:
     parts = set(words(column))
     if is_numbered_rater(column) or is_code(column):
         return column not in ("n", "N", "f1", "F1") and not re.fullmatch(r"[Qq]\d+", column)
-    if is_generic(column) or parts & REMARKS or parts & {"by", "assignee", "assigned", "username"}:
+    is_answer = vocabulary.is_criterion(column) or parts <= vocabulary.LABEL_WORDS
+    if is_answer or parts & REMARKS or parts & {"by", "assignee", "assigned", "username"}:
         return False
-    return bool(parts & CRITERIA and not parts & vocabulary.REFERENCES) or not parts & NOT_RATINGS
+    is_in_grid = parts & CRITERIA and not parts & vocabulary.REFERENCES
+    return bool(is_in_grid) or not parts & NOT_RATINGS
 
 
 def _by_name(columns: list[str]) -> list[str]:
@@ -95,11 +96,13 @@ def _by_name(columns: list[str]) -> list[str]:
         return (
             is_shaped
             and not is_generic(column)
-            and parts & NOT_RATINGS <= _SURNAMES
+            and parts & NOT_RATINGS <= vocabulary.NAMES
             and "standard" not in parts
         )
 
     def is_first_name(column: str) -> bool:
+        if column == "SD":
+            return all(name.isupper() and len(name) == len(column) and name.isalpha() for name in sure)
         return column in ("Max", "Min") and not {"Max", "Min"} <= set(columns) and all(map(str.istitle, sure))
 
     return [column for column in columns if column in sure or is_surname(column) or is_first_name(column)]
