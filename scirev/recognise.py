@@ -111,7 +111,8 @@ def recognise(file: InputFile, hints: Hints = NO_HINTS) -> Recognised:
             try:
                 return _recognised(container, reader, sample, hints, file)
             except NotAnInput as refusal:
-                raise _closest(matcher, file) or refusal from None
+                closest = _closest(matcher, file)
+                raise closest if closest and not isinstance(closest, NotAnInput) else refusal from None
         if file.head.lstrip().startswith((b"{", b"[")):
             first_problem = first_problem or _first_problem(sample)
         if file.head.startswith((b"PAR1", b"PK\x03\x04")) and container == "excel":
@@ -119,8 +120,9 @@ def recognise(file: InputFile, hints: Hints = NO_HINTS) -> Recognised:
 
     if first_problem:
         raise (RefusedFile if misses.shows_known_fields(file) else NotAnInput)(first_problem)
-    if matcher.best == Likeness.FULL:
+    if matcher.best >= Likeness.FAIR:
         is_table = file.suffix in misses.TABLE_SUFFIXES or (hints.is_named and not file.suffix)
+        is_table &= matcher.best == Likeness.FULL or hints.is_named
         raise (RefusedFile if is_table else NotAnInput)("the file has a header but no records")
     if hints.columns and hints.is_named:
         raise RefusedFile(

@@ -127,7 +127,13 @@ class Roles:
         ):
             return Likeness.FULL
         n_raters = sum(map(vocabulary.is_numbered_rater, self.free))
-        is_enough = n_columns > 2 or is_long or self.labels or any(map(vocabulary.is_criterion, self.free))
+        is_enough = (
+            n_columns > 2
+            or is_long
+            or n_raters
+            or self.labels
+            or any(map(vocabulary.is_criterion, self.free))
+        )
         is_plain = named(self.columns, (*vocabulary.ITEMS, "id"))
         if n_raters > 1 or self.n_plain_names > 1 or (is_plain and is_enough):
             return Likeness.FAIR

@@ -110,7 +110,7 @@ def transposed_answers(layout: Layout, annotator: str, origin: Origin) -> list[A
         column
         for column in layout.other_columns
         if column != annotator
-        and not NOT_RATINGS.intersection(words(column)[-2:])
+        and not (REMARKS if _is_numbered([column]) else NOT_RATINGS).intersection(words(column)[-2:])
         and not vocabulary.POSSIBLE_RATER.fullmatch(key_of(column))
         and Profile(layout.sheet.cells(column)).can_be_ratings
     ]

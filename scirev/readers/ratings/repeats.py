@@ -10,6 +10,7 @@ from scirev.readers.ratings.spelling import number_text
 from scirev.readers.vocabulary import ANSWERS, REFERENCES, REMARKS, TIMES, VARIANTS, is_criterion, words
 
 _KEY = ("question", "paper_id", "item_id", "annotator")
+_TIMESTAMPS = frozenset({"timestamp", "date", "at", "submitted"})
 _MAX_QUESTIONS = 30
 _MIN_CONFLICTS = 4
 
@@ -30,7 +31,7 @@ def find_hidden_column(layout: Layout, origin: Origin) -> None:
         cells, parts = sheet.cells(column), set(words(column))
         n_values = cells.n_unique()
         is_grouping = n_values <= min(_MAX_QUESTIONS, len(sheet) / 2) and not is_person_field(column)
-        if not is_grouping or n_distinct(*key, cells) - n_keys < 0.9 * n_repeats:
+        if not (is_grouping or parts & _TIMESTAMPS) or n_distinct(*key, cells) - n_keys < 0.9 * n_repeats:
             continue
         if parts & TIMES:
             layout.has_rounds = True

@@ -11,6 +11,8 @@ from decimal import Decimal
 from scirev.containers.cells import Scalar, as_text
 
 _NUMBER = re.compile(r"[+-]?(?:(?:0|[1-9]\d*)(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d\d?)?", re.ASCII)
+# The minus sign, and the full-width digits of East Asian keyboards.
+_TYPOGRAPHIC = {0x2212: "-", 0xFF0E: "."} | {0xFF10 + digit: str(digit) for digit in range(10)}
 _WITH_COMMA = re.compile(r"[+-]?\d+,(\d+)(?:[eE][+-]?\d\d?)?", re.ASCII)
 _NEVER_A_LABEL = re.compile(r"-?(nan|NaN|NAN)|<NA>|NaT|\\N|#(N/A|NV|NA|(DIV/0|VALUE|REF|NUM|NULL)!|NAME\?)")
 _MARK = re.compile(r"n[./]?a\.?|null|none|nil|missing|[.?\u2013\u2014]|-+", re.IGNORECASE)
@@ -24,7 +26,7 @@ def number_text(label: str) -> str | None:
     >>> [number_text(label) for label in ("1.0", "1E+00", "2.50", "-0.0", "100", "01", "one")]
     ['1', '1', '2.5', '0', '100', None, None]
     """
-    label = label.replace("\u2212", "-")
+    label = label.translate(_TYPOGRAPHIC)
     if not _NUMBER.fullmatch(label):
         return None
     digits = f"{Decimal(label):f}"

@@ -7,7 +7,7 @@ import polars as pl
 from scirev.readers.base import Origin
 from scirev.readers.ratings.layout import Layout
 from scirev.readers.ratings.profile import Profile
-from scirev.readers.vocabulary import ITEMS, SUMMARIES, USUAL_ITEMS, key_of, named
+from scirev.readers.vocabulary import ITEMS, SUMMARIES, USUAL_ITEMS, key_of, named, words
 
 FURTHER_HEADER = "a further header row, as survey tools write"
 SUMMARY = "a row of totals or averages"
@@ -20,6 +20,9 @@ _SUMMARY = (
 )
 # Max and SD can be people.
 _MEAN_ANNOTATOR = r"(?i)^(?:total|mean|average|avg|median)\W*$"
+# Nobody adds totals by hand to the middle of a longer table.
+_SEARCHED_ROWS = 20_000
+_MIN_WORDS_OF_QUESTION = 3
 _HEADER_ROWS = 2
 _MIN_SUMMED_ROWS = 3
 
@@ -41,14 +44,23 @@ def _is_like_header(cells: dict[str, str], layout: Layout) -> bool:
     keys = [*layout.roles.items[:1], *layout.roles.annotators[:1]]
     if not all(column in cells for column in keys):
         return any(cell in ("Response", "Open-Ended Response") for cell in cells.values())
+    return bool(keys) and (all(_restates(column, cells[column]) for column in keys) or _asks(layout, keys[0]))
+
+
+def _restates(column: str, cell: str) -> bool:
+    """As `Response ID` does `ResponseId`, and `Your rater` does `rater`."""
+    is_alike = key_of(cell) in (key_of(column), *ITEMS, *USUAL_ITEMS) or key_of(column) in words(cell)[1:]
+    return is_alike and not any(map(str.isdigit, cell))
+
+
+def _asks(layout: Layout, column: str) -> bool:
+    """Whether a sentence stands above the ids."""
+    first, *others = layout.sheet.cells(column).head(_SEARCHED_ROWS).drop_nulls().to_list() or [""]
+    is_sentence = len(first.split()) >= _MIN_WORDS_OF_QUESTION
     return (
-        bool(keys)
-        and all(
-            key_of(cells[column]) in (key_of(column), *ITEMS, *USUAL_ITEMS)
-            or key_of(column) in key_of(cells[column]).split("_")[1:]
-            for column in keys
-        )
-        and not any(map(str.isdigit, "".join(cells[column] for column in keys)))
+        is_sentence
+        and len(others) > _HEADER_ROWS
+        and all(" " not in cell and not cell.isalpha() for cell in others)
     )
 
 
@@ -65,7 +77,7 @@ def drop_summaries(layout: Layout, origin: Origin) -> None:
     keys = [*filter(None, [layout.item]), *layout.roles.annotators[:1]]
     for column in keys:
         cells = layout.sheet.cells(column)
-        names = cells.unique().drop_nulls()
+        names = cells.tail(_SEARCHED_ROWS).unique().drop_nulls()
         summaries = names.filter(names.str.contains(_SUMMARY if column == layout.item else _MEAN_ANNOTATOR))
         if len(summaries) in (0, len(names)):
             continue

@@ -26,14 +26,15 @@ BY_NAME, BY_VALUES = "by its name", "by its values"
 
 _AXES = frozenset("xyztuvw")
 _RATINGS_FILE = re.compile(r"rating|rater|annot|label|judg|coding|coder|agreement|reliab", re.IGNORECASE)
+_FEW_ROWS = 5
 _CLEAR_AGREEMENT = 0.3
 _MIN_ROWS_OF_COUNTS, _MIN_ROWS_WITHOUT_ZERO = 3, 8
 
 
 def wide_answers(layout: Layout, origin: Origin) -> list[Answer]:
     """None if the table has no columns of annotators. Raises RefusedFile if that is in doubt."""
-    given = layout.roles.given["annotator"]
     others = layout.other_columns
+    given = layout.roles.given["annotator"] or _lone_rater(layout)
     columns = given or _by_name(others)
     if len(columns) < 2 and not given:
         return []
@@ -60,6 +61,18 @@ def wide_answers(layout: Layout, origin: Origin) -> list[Answer]:
             if left := [column for column, why in layout.unread.items() if why == reason]:
                 origin.say(f"Not taken for annotators, by their {wording}: {quoted(left)}.")
     return answers
+
+
+def _lone_rater(layout: Layout) -> list[str]:
+    """`item, rater_2` is one annotator's share of a wide table, unless it says who was given the item."""
+    columns = _by_name(layout.other_columns)
+    if len(columns) != 1 or layout.roles.labels or layout.roles.has_texts or not layout.item:
+        return []
+    profile = Profile(layout.sheet.cells(columns[0]))
+    is_rating = profile.is_numeric or all(
+        label in vocabulary.ANSWERS or is_generic(label) for label in profile.labels
+    )
+    return columns if is_numbered_rater(columns[0]) and is_rating and profile.can_be_ratings else []
 
 
 def _names(columns: list[str]) -> dict[str, str]:
@@ -142,7 +155,7 @@ def _are_ratings(layout: Layout, answers: list[Answer], every: dict[str, Profile
     needs_evidence = layout.roles.has_texts or not origin.hints.is_named
 
     if sum(map(is_numbered_rater, (*names, *(answer.column for answer in answers)))) > 1:
-        return not (needs_evidence and _hold_people(profiles))
+        return not ((needs_evidence or len(layout.sheet) > _FEW_ROWS) and _hold_people(profiles))
     if {name.casefold() for name in names} <= _AXES:
         return is_scale and not needs_evidence
     if layout.item is None and not layout.roles.has_texts:
@@ -154,12 +167,14 @@ def _are_ratings(layout: Layout, answers: list[Answer], every: dict[str, Profile
         are_people = is_marked or all(name.istitle() for name in names)
         return (is_scale and (are_people or agree or not are_flags)) or (are_people and agree)
     is_meant = is_plain or bool(_RATINGS_FILE.search(origin.stem))
+    labels = {label for profile in profiles for label in profile.labels}
     is_whole = all(number.is_integer() for profile in profiles for number in profile.numbers)
     if needs_evidence:
-        return (is_scale and (is_meant or is_marked or agree)) or (
+        are_answers = len(labels) > 1 and labels <= vocabulary.ANSWERS - {"true", "false"}
+        return (is_scale and (is_meant or is_marked or agree or are_answers)) or (
             is_meant and agree and (is_whole or is_marked)
         )
-    return is_scale or is_meant or is_marked or (agree and is_whole)
+    return (is_scale and len(labels) > 1) or is_meant or is_marked or (agree and is_whole)
 
 
 def _hold_people(profiles: list[Profile]) -> bool:
