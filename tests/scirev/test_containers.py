@@ -164,7 +164,7 @@ def test_a_slot_first_seen_late_is_kept(tmp_path):
     ("content", "message"),
     [
         (b"", "empty"),
-        (b"Some notes.\n", "not recognised.*`item`, `annotator`, `label`"),
+        (b"Some notes.\n", "not recognised.*`item`, `annotator` and `label`"),
         (b"%PDF-1.5\n\x00\xff\xfe\x81" * 50, "not recognised"),
         (b"item,zzz,label\np1,A,x\n", "looks like ratings, but has no `annotator`"),
         (b"item,annotator,label\n", "header but no records"),

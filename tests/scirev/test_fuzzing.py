@@ -208,3 +208,36 @@ def test_damaged_text_loses_no_record_unreported(tmp_path_factory, text, changes
         assert records_accounted_for(write(tmp_path_factory.getbasetemp() / "text", text)) > 0
     except RefusedFile as refusal:
         assert "could not be converted" not in str(refusal)
+
+
+COLUMNS = [
+    "item",
+    "id",
+    "annotator",
+    "rater",
+    "label",
+    "score",
+    "question",
+    "before",
+    "after",
+    "paper",
+    "A",
+    "B",
+    "A_tone",
+    "B_tone",
+    "round",
+    "zzz",
+]
+CELLS = ["", "1", "2.0", "1,5", "NA", "x", "y", "x;y", "[]", "[1]", "Total", "rater1", "Response", "So it is"]
+
+
+@settings(max_examples=150)
+@given(data=st.data())
+def test_any_table_is_refused_for_a_cause_or_accounted_for(tmp_path_factory, data):
+    columns = data.draw(st.lists(st.sampled_from(COLUMNS), min_size=2, max_size=6, unique=True))
+    row = st.fixed_dictionaries(dict.fromkeys(columns, st.sampled_from(CELLS)))
+    text = as_csv(data.draw(st.lists(row, min_size=1, max_size=6)))
+    try:
+        records_accounted_for(write(tmp_path_factory.getbasetemp() / "table.csv", text))
+    except RefusedFile as refusal:
+        assert "could not be converted" not in str(refusal), refusal.__cause__
