@@ -22,7 +22,8 @@ from resources.raw_parts import drop_stale_rows
 from resources.reading import Job, Stored, bundled, sha256, store
 from resources.registry import SAMPLE, Registry
 from resources.signatures import code_edition, signature
-from resources.source_list import PassedOver
+from resources.source_list import PassedOver, Source
+from scirev.bystanders import has_table_name
 from scirev.errors import ScirevError
 from scirev.latex.folders import is_table_or_archive
 from scirev.own_output import is_own_output
@@ -55,7 +56,9 @@ class RawLayer:
         return {
             place: now
             for place, now in signatures.items()
-            if place not in known or known[place].signature != now
+            if place not in known
+            or known[place].signature != now
+            or _has_new_sibling(known[place], inputs[place])
         }
 
     def refresh(self, workers: Workers) -> list[str]:
@@ -167,6 +170,8 @@ class RawLayer:
         source = self.registry.sources[location]
         source.signature = signature_before
         source.problem = next((portion.problem for portion in stored if portion.problem), None)
+        is_unread = bool(source.problem and not source.sha256 and has_table_name(input_.path))
+        source.surroundings = _surroundings(input_) if is_unread or stored[-1].awaits_sibling else None
         if not (input_.is_named or source.sha256) and any(portion.is_no_input for portion in stored):
             source.status = "passed_over"
             return
@@ -195,6 +200,8 @@ class RawLayer:
 
     def _has_same_content(self, location: str, input_: Input) -> bool:
         source = self.registry.sources[location]
+        if _has_new_sibling(source, input_):
+            return False
         with suppress(OSError):
             return source.edition == self._edition(location, input_) and source.sha256 == sha256(input_.files)
         return False
@@ -246,6 +253,14 @@ class RawLayer:
 
     def _drop_stale_rows(self) -> None:
         drop_stale_rows(self._parts, self.registry.sources.values(), self._damaged_parts)
+
+
+def _surroundings(input_: Input) -> str:
+    return " ".join(str(_modified_at(folder)) for folder in input_.path.parents[:2])
+
+
+def _has_new_sibling(source: Source, input_: Input) -> bool:
+    return source.surroundings is not None and source.surroundings != _surroundings(input_)
 
 
 def _modified_at(file: Path) -> float:

@@ -37,6 +37,7 @@ class Stored:
     container: str | None = None
     # None for people's own tables, whose dataset is decided once all files are read.
     corpus: str | None = None
+    awaits_sibling: bool = False
     guesses: list[str] = field(default_factory=list)
     # From the start of the input to the end of the portion.
     records_read: int = 0
@@ -76,7 +77,10 @@ def _batches(job: Job, pseudonyms: Pseudonyms, stored: Stored) -> Iterator[Batch
             conversion, stored.container, pieces = job.portion.open(job.source_id, pseudonyms)
             yield from conversion.convert(pieces)
             stored.format, stored.corpus = conversion.reader.name, conversion.reader.dataset
-            stored.guesses = conversion.origin.guesses
+            stored.guesses, stored.awaits_sibling = (
+                conversion.origin.guesses,
+                conversion.origin.awaits_sibling,
+            )
             stored.records_read = conversion.records_read
         if job.hashed:
             stored.sha256 = sha256(job.hashed)

@@ -25,6 +25,8 @@ class Source(msgspec.Struct, omit_defaults=True):
     signature: str | None = None
     # For the changes between two versions, the location of the first.
     earlier: str | None = None
+    # The times of the folders around a file that another annotator's file would give another reading.
+    surroundings: str | None = None
     # The pseudonyms of those whom it names.
     people: list[str] = []
 

@@ -11,15 +11,13 @@ import polars as pl
 
 from scirev.bystanders import is_bystander, is_clutter, is_figure_folder
 from scirev.containers.cells import cell_text
-from scirev.containers.record import field_name
-from scirev.containers.table import Table
 from scirev.conversion import Batch, Conversion
 from scirev.datasets.contents import RawContents
 from scirev.datasets.files import TableFile
 from scirev.datasets.grouping import Grouping
 from scirev.datasets.naming import group_note, name_groups
-from scirev.errors import NotAnInput, RefusedFile, ScirevError
-from scirev.ingest import Ingestion
+from scirev.errors import NotAnInput, RefusedFile
+from scirev.ingest import Ingestion, read_frame
 from scirev.latex.folders import is_paper_file
 from scirev.normalise import reconciled
 from scirev.normalise.placement import Placement, placed
@@ -27,8 +25,6 @@ from scirev.normalise.sources import count_and_rank
 from scirev.own_output import is_export_folder, is_own_output
 from scirev.privacy.known_names import KnownNames
 from scirev.privacy.pseudonyms import Pseudonyms
-from scirev.readers import ratings as ratings_reader
-from scirev.readers.base import Origin
 from scirev.readers.hints import Hints
 from scirev.schema.frames import polars_schema
 from scirev.schema.raw import RAW_TABLES
@@ -96,20 +92,14 @@ class _Loader:
                     self._loaded.refusals.append(f"{spelt(file)} is refused: {refusal}")
 
     def read_frame(self, frame: pl.DataFrame) -> None:
-        names = set(map(field_name, frame.columns))
-        if not any(names.issuperset(signature) for signature in ratings_reader.READER.signatures):
-            raise ScirevError(
-                f"The columns item, annotator and label are needed, but there are {', '.join(frame.columns)}."
-            )
-        conversion = Conversion(
-            ratings_reader.READER, Origin("ratings", "ratings", self._pseudonyms), "ratings"
-        )
-        conversion.keeps_bad_records = False
-        self._add(conversion, list(conversion.convert([Table.of_frame(frame, first_line=1)])), "frame", 0)
+        conversion, batches = read_frame(frame, self._pseudonyms, self._hints)
+        self._add(conversion, batches, "frame", 0)
 
     def _add(self, conversion: Conversion, batches: list[Batch], container: str, modified_at: float) -> None:
         self._batches += batches
-        self._loaded.guesses += (f"{conversion.source_id}: {guess}" for guess in conversion.origin.guesses)
+        self._loaded.guesses += (
+            f"{conversion.source_id or 'The table'}: {guess}" for guess in conversion.origin.guesses
+        )
         self._sources.append(
             {
                 **dict.fromkeys(("source_id", "path"), conversion.source_id),

@@ -14,7 +14,7 @@ from scirev.containers.table import one_by_one
 from scirev.conversion import Batch, Conversion
 from scirev.errors import RefusedFile, ScirevError, UnreadableFile
 from scirev.privacy.pseudonyms import Pseudonyms
-from scirev.readers.base import Origin, TableReader
+from scirev.readers.base import TableReader
 from scirev.readers.hints import NO_HINTS, Hints
 from scirev.recognise import recognise, recognise_frame
 from scirev.whole_table import WholeTable
@@ -43,7 +43,7 @@ class Ingestion(Conversion):
 
 def read_frame(
     frame: pl.DataFrame, pseudonyms: Pseudonyms, hints: Hints = NO_HINTS, stem: str = "ratings"
-) -> tuple[list[Batch], Origin]:
+) -> tuple[Conversion, list[Batch]]:
     """A frame's raw rows, as a Parquet file of it would give them but with no text in quarantine.
 
     Raises RefusedFile.
@@ -55,7 +55,7 @@ def read_frame(
         found = recognise_frame(frame, hints)
     conversion = Conversion(found.reader, origin, "")
     conversion.keeps_bad_records = False
-    return list(conversion.convert(found.pieces)), origin
+    return conversion, list(conversion.convert(found.pieces))
 
 
 @contextmanager

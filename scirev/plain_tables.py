@@ -32,6 +32,7 @@ class Plain(NamedTuple):
     annotator: str | None = None
     question: str | None = None
     guesses: tuple[str, ...] = ()
+    awaits_sibling: bool = False
 
 
 def plain_reading(sample: Sample, hints: Hints, file: InputFile | None, container: str) -> Plain:
@@ -55,7 +56,8 @@ def plain_reading(sample: Sample, hints: Hints, file: InputFile | None, containe
             or sum(map(may_name_annotator, roles.free)) > 1
         )
         if not may_be_rated or not _has_ratings(sample.fill(_SEARCHED_RECORDS).sheets(), origin):
-            return _as_pairs(sample, roles, hints)
+            awaits_sibling = has_labels and not (roles.annotators or origin.annotator)
+            return _as_pairs(sample, roles, hints)._replace(awaits_sibling=awaits_sibling)
     elif (
         file
         and not (roles.annotators and has_labels)

@@ -37,6 +37,7 @@ class Recognised:
         origin = Origin(stem, self.reader.dataset or self.hints.dataset or stem, pseudonyms, hints=self.hints)
         if self.plain:
             origin.annotator, origin.question = self.plain.annotator, self.plain.question
+            origin.awaits_sibling = self.plain.awaits_sibling
             origin.guesses += self.plain.guesses
         return origin
 

@@ -24,11 +24,10 @@ _SHARED_ITEMS = 0.2
 
 def annotator_of(file: InputFile, sheet: Sheet, split: Container, hints: Hints) -> str | None:
     """Another file must have the same header, rate the same items, and be named after somebody else."""
-    if not person_in(file.stem):
-        return None
     items = _items(sheet, hints)
     header = set(map(field_name, sheet.columns))
-    for path, person in islice(_named_otherwise(file), _READ_FILES):
+    others = _named_otherwise(file) if person_in(file.stem) else _in_folders_named_otherwise(file.path)
+    for path, person in islice(others, _READ_FILES):
         # Its own reading reports what is wrong with it.
         with suppress(RefusedFile, OSError, EOFError, ValueError):
             pieces = split(InputFile(path), lambda keys: Roles(keys, hints).likeness)
@@ -56,13 +55,27 @@ def _named_otherwise(file: InputFile) -> Iterator[tuple[Path, str]]:
         for name in names
         if name.endswith(ending) and not name.startswith((".", "~"))
     ]
-    own = words(file.stem)
     for stem in stems:
-        # What both names have is the project's, not a person's.
-        shared = set(own) & set(words(stem))
-        person, other = person_in(file.stem, shared), person_in(stem, shared)
-        if person and other and words(person) != words(other):
+        if person := _person_beside(file.stem, stem):
             yield file.path.with_name(stem + ending), person
+
+
+def _in_folders_named_otherwise(path: Path) -> Iterator[tuple[Path, str]]:
+    """The same for a folder for each annotator, as in `qwzx/labels.csv`."""
+    folder = path.absolute().parent
+    if not person_in(folder.name):
+        return
+    with suppress(OSError):
+        for other in sorted(islice(folder.parent.iterdir(), _LISTED_FILES)):
+            if os.access(other / path.name, os.R_OK) and (person := _person_beside(folder.name, other.name)):
+                yield other / path.name, person
+
+
+def _person_beside(name: str, other_name: str) -> str | None:
+    """Who `name` stands for, if the other stands for somebody else. What both have is the project's."""
+    shared = set(words(name)) & set(words(other_name))
+    person, other = person_in(name, shared), person_in(other_name, shared)
+    return person if person and other and words(person) != words(other) else None
 
 
 def _items(sheet: Sheet, hints: Hints) -> set[tuple[str | None, ...]]:

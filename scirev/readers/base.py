@@ -33,6 +33,8 @@ class Origin:
     # The annotator and the question that the file's name tells, where the files beside it bear that out.
     annotator: str | None = None
     question: str | None = None
+    # It has labels, which another annotator's file beside it would turn into ratings.
+    awaits_sibling: bool = False
 
     def say(self, guess: str) -> None:
         if guess not in self.guesses:

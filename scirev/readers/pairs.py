@@ -30,7 +30,7 @@ def _convert(record: Record, origin: Origin) -> Iterator[Revision]:
         raise BadRecord(NO_TEXT)
     paper_id = as_id(pair.paper_id) or paper_in(further)
     yield Revision(
-        as_id(pair.id) or derived_id(pair.before, pair.after, paper_id),
+        as_id(pair.id) or derived_id(pair.before, pair.after, as_id(pair.paper_id)),
         pair.before,
         pair.after,
         paper_id,

@@ -16,10 +16,10 @@ def test_a_run_tells_what_it_loaded_and_refused_and_loads_the_rest(tmp_path, hom
     good = pararev(annot_1=slot(["Concision"]), annot_2=slot(["Unusable"], "annotator_02"))
     jsonl(tmp_path / "in" / "dump.jsonl", good, "{broken")
     notes = write(tmp_path / "in" / "notes.txt", "Not data.")
-    result = cli("run", tmp_path / "in", "--home", home.root)
+    result = cli("run", tmp_path / "in", notes, "--home", home.root)
 
     assert result.exit_code == 1
-    assert f"{notes}: not recognised. Expected" in result.stderr
+    assert f"{notes}: not recognised: it has neither" in result.stderr
     for expected in (
         "dump.jsonl, line 2: not valid JSON",
         "pararev intention: alpha_masi 0.000",

@@ -163,3 +163,13 @@ def test_answers_to_tasks_follow_a_dataset_that_was_renamed(tmp_path, warehouse)
     assert warehouse.load(pairs, dataset="mine").rows("SELECT dataset, item_id FROM annotations") == [
         ("mine", "3")
     ]
+
+
+@pytest.mark.parametrize("names", [("Qwzx.csv", "Vbnm.csv"), ("Qwzx/labels.csv", "Vbnm/labels.csv")])
+@pytest.mark.parametrize("texts", [False, True])
+def test_a_file_without_an_annotator_is_read_again_when_a_second_one_comes(tmp_path, warehouse, names, texts):
+    header, *rows = (pairs_csv("a") if texts else "item\n1\n2\n3\n4\n").splitlines()
+    sheet = f"{header},label\n" + "".join(f"{row},{'xy'[n % 2]}\n" for n, row in enumerate(rows))
+    assert warehouse.load(save(tmp_path / "in", {names[0]: sheet})).rows("FROM annotations") == []
+    save(tmp_path / "in", {names[1]: sheet})
+    assert warehouse.load().rows("SELECT DISTINCT value, n_annotators FROM agreement") == [(1, 2)]

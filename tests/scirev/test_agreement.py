@@ -221,8 +221,8 @@ def test_polars_pandas_and_arrow_give_what_the_file_gives(tmp_path):
     )
     for data in (ratings, ratings.lazy(), ratings.to_arrow(), with_gap):
         assert by_name(coefficients(data)) == pytest.approx(by_name(coefficients(tmp_path / "ratings.csv")))
-    with pytest.raises(ScirevError, match="item, annotator and label are needed"):
-        coefficients(ratings.rename({"item": "unit"}))
+    with pytest.raises(ScirevError, match="has no `item`"):
+        coefficients(ratings.rename({"item": "zzz"}))
 
 
 def test_a_second_rating_replaces_the_first_with_a_warning():

@@ -343,7 +343,8 @@ def test_label_studio_tells_its_project_time_and_paper(tmp_path):
 
 def test_a_frame_is_read_as_a_file_is():
     frame = pl.DataFrame({"item": [1, 2], "A": [1.0, None], "B": [1, 2]})
-    [batch], origin = read_frame(frame, Pseudonyms(b""))
+    conversion, [batch] = read_frame(frame, Pseudonyms(b""))
+    origin = conversion.origin
     assert batch["annotations"]["labels"].to_list() == [["1"], ["1"], ["2"]]
     assert "`A`, `B`" in origin.guesses[0]
 

@@ -26,7 +26,8 @@ def with_texts(records: pl.DataFrame, layout: Layout, origin: Origin) -> pl.Data
         text_before=sheet.columns[roles.before or ""], text_after=sheet.columns[roles.after or ""]
     )
     if not layout.item or not layout.answers:
-        pairs = records.select("item_id", pl.col("text_before", "text_after").fill_null(""), "paper_id")
+        paper = "paper_id" if field_name(roles.paper or "") == "paper_id" else pl.lit(None)
+        pairs = records.select("item_id", pl.col("text_before", "text_after").fill_null(""), paper)
         ids = [given or derived_id(*pair) for given, *pair in pairs.iter_rows()]
         records = records.with_columns(item_id=pl.Series(ids, dtype=pl.String))
     if not (columns := _further_columns(records, layout)):
