@@ -7,8 +7,8 @@ import dagster as dg
 import polars as pl
 
 from assets.metadata import asset_key, table
-from resources.home_resource import HomeResource
 from resources.layers import RULES_BY_LAYER, Layers
+from resources.orchestration.home_resource import HomeResource
 from scirev.checks.rule import Rule
 from scirev.checks.validation import Outcome
 

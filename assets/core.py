@@ -6,8 +6,8 @@ import dagster as dg
 
 from assets.metadata import asset_key, materialised, relation_spec
 from assets.raw import RAW_SPECS, SOURCE_FILES
-from resources.home_resource import HomeResource
 from resources.layers import Layers
+from resources.orchestration.home_resource import HomeResource
 from scirev.schema.tables import TABLES
 
 # A table comes from the raw one of its name, but for these.

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import dagster as dg
 
 from assets.metadata import asset_key, described, materialised, relation_spec
-from resources.compute_resource import ComputeResource
-from resources.home_resource import HomeResource
 from resources.layers import Layers
+from resources.orchestration.compute_resource import ComputeResource
+from resources.orchestration.home_resource import HomeResource
 from scirev.schema.changes import INTENTION_SCORES
 from scirev.schema.enriched import ENRICHED_TABLES
 

@@ -6,10 +6,10 @@ import dagster as dg
 import polars as pl
 
 from assets.metadata import asset_key, materialised, relation_spec
-from resources.compute_resource import ComputeResource
-from resources.dagster_history import clear_stale_history
-from resources.home_resource import HomeResource
-from resources.raw_layer import RawLayer
+from resources.orchestration.compute_resource import ComputeResource
+from resources.orchestration.dagster_history import clear_stale_history
+from resources.orchestration.home_resource import HomeResource
+from resources.sources.raw_layer import RawLayer
 from scirev.schema.raw import RAW_TABLES
 
 SOURCE_FILES = dg.AssetSpec(

@@ -7,9 +7,9 @@ from typing import Any
 import dagster as dg
 
 from assets.warehouse import WAREHOUSE
-from resources.compute_resource import ComputeResource
-from resources.home_resource import HomeResource
-from resources.report_file import HomeReport
+from resources.orchestration.compute_resource import ComputeResource
+from resources.orchestration.home_resource import HomeResource
+from resources.outputs.report_file import HomeReport
 from scirev.report.drawing import standalone
 from scirev.report.figures import Figure
 

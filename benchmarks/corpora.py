@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
-from scirev.ingest import Ingestion
+from scirev.ingest.ingestion import Ingestion
 from scirev.privacy.pseudonyms import Pseudonyms
 
 

@@ -10,11 +10,11 @@ import polars as pl
 
 from benchmarks.timing import SCIREV, Case, python, timed
 from resources.home import Home
-from resources.published_splits import keep_published_splits
-from scirev.splits.assignment import assign
-from scirev.splits.on_demand import corpus_of
-from scirev.splits.record import Record
-from scirev.splits.shares import Shares
+from resources.splits.published import keep_published_splits
+from scirev.export.splits.assignment import assign
+from scirev.export.splits.on_demand import corpus_of
+from scirev.export.splits.record import Record
+from scirev.export.splits.shares import Shares
 
 SMALL, LARGE = 100, 1_000_000
 _WORDS_PER_TEXT, _REVISIONS_PER_PAPER = 90, 20
@@ -76,7 +76,11 @@ def export_cases(home: Path, n_revisions: int) -> list[Case]:
         command = [SCIREV, "export", "--out", out, "--layout", layout, "--home", home]
         if n_revisions == SMALL:
             return Case(
-                name, command, "its imports", python("import pipelines.cli, resources.training_set"), "≤ 2"
+                name,
+                command,
+                "its imports",
+                python("import pipelines.cli, resources.outputs.training_set"),
+                "≤ 2",
             )
         rows = "FROM revisions" + (
             f" WHERE dataset = '{layout}'" if layout in ("pararev", "earlyscirev") else ""

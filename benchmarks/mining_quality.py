@@ -9,10 +9,10 @@ import polars as pl
 from benchmarks.corpora import raw_tables
 from scirev.detector import with_detections
 from scirev.detector.model import THRESHOLD
-from scirev.latex.sources import read_papers
+from scirev.documents.latex.sources import read_papers
 from scirev.mining import mine_paper
 from scirev.mining.frames import rows_frame
-from scirev.words import Floats
+from scirev.text.words import Floats
 
 N_FOLDS, N_SPLITS = 10, 5
 

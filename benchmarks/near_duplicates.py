@@ -11,8 +11,8 @@ from scipy.sparse import triu
 from sklearn.feature_extraction.text import CountVectorizer
 
 from benchmarks.corpora import pararev_tables
-from scirev.splits.families import families
-from scirev.splits.fingerprints import comparable, with_fingerprints
+from scirev.export.splits.families import families
+from scirev.export.splits.sketches import comparable, with_sketches
 
 
 def real_texts(data: Path) -> pl.Series:
@@ -26,7 +26,7 @@ def real_texts(data: Path) -> pl.Series:
 def recall_by_similarity(data: Path) -> dict[float, tuple[int, float]]:
     """For each tenth of similarity from 0.2: the pairs of texts in it, and the share in one family."""
     texts = real_texts(data)
-    found = with_fingerprints(pl.DataFrame({"text_before": texts, "text_after": ""}))
+    found = with_sketches(pl.DataFrame({"text_before": texts, "text_after": ""}))
     family = families(found["before_signature"].to_numpy(), found["before_opening"].to_numpy())
 
     word_pairs = CountVectorizer(

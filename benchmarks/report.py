@@ -49,7 +49,7 @@ def cases(data: Path, scratch: Path) -> list[Case]:
             f"`report`, {SMALL} revisions",
             [SCIREV, "report", "--out", "report.html", "--home", small],
             "its imports",
-            python("import pipelines.cli, resources.report_file"),
+            python("import pipelines.cli, resources.outputs.report_file"),
             target="≤ 2",
         ),
         Case(

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from scirev.documents.reading import read_version
 from scirev.errors import RefusedFile
-from scirev.versions.documents import read_version
 from scirev.versions.paragraphs import align_paragraphs
 from scirev.versions.sentences import split_sentences
 

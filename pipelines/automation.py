@@ -9,8 +9,8 @@ from tzlocal import get_localzone_name
 
 from pipelines.dead_runs import fail_dead_runs, unfinished_runs
 from resources.home import Home
-from resources.raw_layer import RawLayer
-from resources.signatures import signature
+from resources.sources.raw_layer import RawLayer
+from resources.storage.fingerprints import fingerprint
 from scirev.text import digest
 
 # A file that is still being copied keeps changing.
@@ -52,4 +52,4 @@ def inbox_sensor(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.Skip
     if any(0 <= time.time() - file.stat().st_ctime < SETTLE_SECONDS for file in files):
         return dg.SkipReason("A file is still being written")
     # Dagster starts one run for a key, so the same files never start a second.
-    return dg.RunRequest(run_key=digest(ascii(list(waiting)).encode(), signature(*files).encode()))
+    return dg.RunRequest(run_key=digest(ascii(list(waiting)).encode(), fingerprint(*files).encode()))

@@ -11,9 +11,9 @@ from assets.raw import ingest
 from assets.report import write_report
 from assets.warehouse import publish_warehouse
 from pipelines.automation import daily_refresh, inbox_sensor, refresh_job
-from resources.compute_resource import ComputeResource
 from resources.home import CLUSTER_VARIABLE, Home
-from resources.home_resource import HomeResource
+from resources.orchestration.compute_resource import ComputeResource
+from resources.orchestration.home_resource import HomeResource
 
 defs = dg.Definitions(
     assets=[ingest, normalise_tables, enrich, publish_warehouse, write_report],

@@ -13,8 +13,8 @@ from assets.warehouse import WAREHOUSE
 from pipelines.automation import refresh_job
 from pipelines.dead_runs import COMMAND_LINE_TAG, fail_dead_runs
 from pipelines.definitions import defs
-from resources.dagster_home import prepare_dagster_home, quick_event_log
 from resources.home import Home
+from resources.orchestration.dagster_home import prepare_dagster_home, quick_event_log
 from scirev.errors import ScirevError
 
 # Files the run under the UI's code location, so that the job's page and the timeline show it.

@@ -8,26 +8,26 @@ from typing import Any
 import polars as pl
 
 from resources.home import Home
-from resources.json_files import read_note, write_json
-from resources.kept_splits import KeptSplits
-from resources.registry import Registry
-from resources.result_cache import KEY, Function, ResultCache
-from resources.signatures import code_edition
-from resources.table_set import Plans
+from resources.sources.registry import Registry
+from resources.splits.record import KeptSplits
+from resources.storage.code_version import release_version
+from resources.storage.json_files import read_note, write_json
+from resources.storage.result_cache import KEY, Function, ResultCache
+from resources.storage.table_set import Plans
 from scirev import enrichment, intentions
 from scirev.edits import edit_rows
 from scirev.enrichment import REVISION_KEY, TEXTS
+from scirev.export.splits.assignment import Corpus
+from scirev.export.splits.shares import Shares
+from scirev.export.splits.sketches import SKETCH_SCHEMA, with_sketches
 from scirev.export.standings import standings_of
-from scirev.progress import Progress
+from scirev.parallel.progress import Progress
+from scirev.parallel.workers import WorkerSource
 from scirev.schema.changes import ALL_LABELS, INTENTION_SCORES, REVISION_MEASURES, SELECTION
 from scirev.schema.enriched import DETECTIONS
 from scirev.schema.frames import polars_schema
 from scirev.schema.splits import SPLITS
-from scirev.splits.assignment import Corpus
-from scirev.splits.fingerprints import FINGERPRINT_SCHEMA, with_fingerprints
-from scirev.splits.shares import Shares
 from scirev.text import digest
-from scirev.workers import WorkerSource
 
 _BATCH_ROWS = 8192
 _DESCRIPTIONS = pl.Schema({**polars_schema(REVISION_MEASURES), **intentions.DESCRIPTION_SCHEMA})
@@ -52,7 +52,7 @@ class Enrichment:
         return self._tables
 
     def _detect(self) -> None:
-        results = ResultCache(self._folder / "detections", polars_schema(DETECTIONS), code_edition())
+        results = ResultCache(self._folder / "detections", polars_schema(DETECTIONS), release_version())
         self._fill(results, self._tables["candidates"], "Scoring", lambda: enrichment.detected, self._texts)
         self._tables["detections"] = self._with_second_opinions(results.scan())
 
@@ -60,7 +60,7 @@ class Enrichment:
         asked = Registry(self._home).adviser
         if not (asked and (self._llm or self._home.answers.exists())):
             return scored
-        from resources.second_opinion import SecondOpinion
+        from resources.clients.second_opinion import SecondOpinion
 
         adviser = SecondOpinion(self._llm, asked.model, self._home.answers, asked.band, asked.max_tokens)
         unsure = scored.filter(pl.col("score").is_between(*asked.band)).collect()
@@ -74,7 +74,7 @@ class Enrichment:
     def _select(self) -> None:
         rules = Registry(self._home).selection
         results = ResultCache(
-            self._folder / "selection", polars_schema(SELECTION), f"{code_edition()} {rules}"
+            self._folder / "selection", polars_schema(SELECTION), f"{release_version()} {rules}"
         )
         aligned = self._tables["revisions"].filter(pl.col("n_sentences_before") > 0, ~pl.col("is_truncated"))
         lengths = aligned.select(*REVISION_KEY, "n_sentences_before")
@@ -92,7 +92,7 @@ class Enrichment:
         self._tables["selection"] = results.scan()
 
     def _describe(self) -> pl.LazyFrame:
-        results = ResultCache(self._folder / "descriptions", _DESCRIPTIONS, code_edition())
+        results = ResultCache(self._folder / "descriptions", _DESCRIPTIONS, release_version())
         revisions = self._tables["revisions"].select(REVISION_KEY)
         wanted = revisions.join(enrichment.judged_no_revision(self._tables), on=REVISION_KEY, how="anti")
         self._fill(results, wanted, "Finding the edits of", lambda: enrichment.described, self._texts)
@@ -128,9 +128,9 @@ class Enrichment:
         # Groups of only some revisions would leak, so without workers there are none.
         self._tables["splits"] = pl.LazyFrame(schema=polars_schema(SPLITS))
         if self._workers:
-            results = ResultCache(self._folder / "fingerprints", FINGERPRINT_SCHEMA, code_edition())
+            results = ResultCache(self._folder / "fingerprints", SKETCH_SCHEMA, release_version())
             revisions = self._tables["revisions"]
-            self._fill(results, revisions, "Fingerprinting", lambda: with_fingerprints, self._texts)
+            self._fill(results, revisions, "Fingerprinting", lambda: with_sketches, self._texts)
             standings = standings_of(self._tables, results.scan()).lazy()
             corpus = Corpus(revisions, self._tables["candidates"], results.scan(), standings)
             splits = KeptSplits(self._home, Shares()).assign(corpus)
@@ -179,4 +179,4 @@ def _batches(rows: pl.LazyFrame, pending: pl.DataFrame) -> Iterator[pl.DataFrame
 def _edition_of(examples: intentions.Examples) -> str:
     arrays = (examples.features, examples.reversed_features, examples.revision, examples.labels)
     papers = ascii(examples.revisions["paper"].to_list())
-    return digest(code_edition().encode(), papers.encode(), *(array.tobytes() for array in arrays))
+    return digest(release_version().encode(), papers.encode(), *(array.tobytes() for array in arrays))

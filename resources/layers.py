@@ -6,14 +6,14 @@ from pathlib import Path
 import duckdb
 
 from resources.home import Home
-from resources.json_files import read_note, write_json
-from resources.placing import placement
-from resources.published_splits import keep_published_splits
-from resources.raw_layer import RawLayer
-from resources.registry import Registry
-from resources.signatures import signature
-from resources.table_set import Plans, TableSet
-from resources.verdicts import Verdicts, outcomes_of
+from resources.sources.placing import placement
+from resources.sources.raw_layer import RawLayer
+from resources.sources.registry import Registry
+from resources.splits.published import keep_published_splits
+from resources.storage.check_outcomes import Verdicts, outcomes_of
+from resources.storage.fingerprints import fingerprint
+from resources.storage.json_files import read_note, write_json
+from resources.storage.table_set import Plans, TableSet
 from resources.warehouse.connection import read_only
 from resources.warehouse.publisher import Checked, log_of, publish
 from scirev.checks import ENRICHED_RULES, TABLE_RULES, VIEW_RULES
@@ -21,9 +21,9 @@ from scirev.checks.rule import Rule
 from scirev.checks.validation import Outcome
 from scirev.errors import ScirevError
 from scirev.normalise import normalise
+from scirev.parallel.workers import WorkerSource
 from scirev.schema.enriched import ENRICHED_TABLES
 from scirev.schema.tables import TABLES
-from scirev.workers import WorkerSource
 
 RULES_BY_LAYER = {"core": TABLE_RULES, "enriched": ENRICHED_RULES, "out": VIEW_RULES}
 
@@ -97,7 +97,7 @@ class Layers:
         parts = (
             self.core.fingerprint(),
             self.enriched.fingerprint(),
-            signature(warehouse, log_of(warehouse)),
+            fingerprint(warehouse, log_of(warehouse)),
         )
         return " ".join(parts[: list(RULES_BY_LAYER).index(layer) + 1])
 

@@ -38,3 +38,8 @@ def load_dataset(tmp_path_factory, monkeypatch):
     monkeypatch.setattr(datasets.config, "HF_HUB_OFFLINE", True)
     monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path_factory.mktemp("datasets"))
     return lambda folder: datasets.load_dataset(str(folder))
+
+
+def pytest_make_parametrize_id(val):
+    """A gzip header holds the time, and all test processes must collect the same ids."""
+    return "bytes" if isinstance(val, bytes) else None

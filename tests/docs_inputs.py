@@ -6,7 +6,7 @@ import tarfile
 
 import polars as pl
 
-from resources.registry import SAMPLE
+from resources.sources.registry import SAMPLE
 from tests.corpus import document
 from tests.records import jsonl, ratings_csv, write
 

@@ -14,14 +14,14 @@ import duckdb
 from click.testing import CliRunner
 
 from pipelines.cli import main
+from resources.home.migration import upgraded
 from resources.layers import Layers
-from resources.migration import upgraded
-from resources.raw_layer import RawLayer
-from resources.registry import Registry
+from resources.sources.raw_layer import RawLayer
+from resources.sources.registry import Registry
 from resources.warehouse.publisher import publish
-from scirev.ingest import Ingestion
+from scirev.ingest.ingestion import Ingestion
+from scirev.parallel.workers import Workers
 from scirev.privacy.pseudonyms import Pseudonyms
-from scirev.workers import Workers
 
 SCIREV = str(Path(sys.executable).with_name("scirev"))
 CHECKOUT = Path(__file__).parents[1]
@@ -116,7 +116,7 @@ def die_while_writing(path):
     """Leaves what a process leaves that is killed while it replaces a file."""
     program = f"""
 import os, pathlib
-from resources.replacing import replacing
+from resources.storage.replacing import replacing
 with replacing(pathlib.Path({str(path)!r})) as draft:
     draft.write_text("half")
     os._exit(0)

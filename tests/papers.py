@@ -4,7 +4,7 @@ import io
 import tarfile
 import zipfile
 
-from scirev.latex.paper import Paper
+from scirev.documents.latex.paper import Paper
 from tests.records import as_bytes, write
 
 DRAFT = "We guess that the colder samples lose their charge more slowly than the warmer ones do."

@@ -2,12 +2,12 @@
 
 import polars as pl
 
-from scirev.paper_names import PAPER_COLUMNS
-from scirev.splits.assignment import Corpus, assign
-from scirev.splits.fingerprints import with_fingerprints
-from scirev.splits.groups import KEY
-from scirev.splits.record import Record, texts_of
-from scirev.splits.shares import Shares
+from scirev.documents.paper_names import PAPER_COLUMNS
+from scirev.export.splits.assignment import Corpus, assign
+from scirev.export.splits.groups import KEY
+from scirev.export.splits.record import Record, texts_of
+from scirev.export.splits.shares import Shares
+from scirev.export.splits.sketches import with_sketches
 from tests.records import gibberish
 
 SCHEMA = dict.fromkeys((*PAPER_COLUMNS, "paragraph_id", "text_before", "text_after"), pl.String) | {
@@ -33,12 +33,10 @@ class Runs:
                     row[column] = gibberish(seed)
         revisions = pl.DataFrame(filled, SCHEMA)
         inputs = {"revisions": revisions.lazy(), "candidates": revisions.drop_nulls("paragraph_id").lazy()}
-        fingerprints = (
-            with_fingerprints(revisions).drop("is_exported", *PAPER_COLUMNS[2:], "paragraph_id").lazy()
-        )
+        sketches = with_sketches(revisions).drop("is_exported", *PAPER_COLUMNS[2:], "paragraph_id").lazy()
         standings = revisions.select(*KEY, "is_exported", is_unscored=False).lazy()
-        splits, entries = assign(Corpus(*inputs.values(), fingerprints, standings), self.shares, self.record)
-        self.record = Record(entries, pl.concat([self.record.texts, texts_of(fingerprints)]).collect().lazy())
+        splits, entries = assign(Corpus(*inputs.values(), sketches, standings), self.shares, self.record)
+        self.record = Record(entries, pl.concat([self.record.texts, texts_of(sketches)]).collect().lazy())
         return {**inputs, "splits": splits.sort("revision_id").lazy()}
 
     def splits(self, *rows):

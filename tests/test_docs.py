@@ -12,7 +12,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from pipelines.cli import main
-from scirev.data_dictionary import data_dictionary
+from scirev.checks.data_dictionary import data_dictionary
 from tests.docs_inputs import write_inputs
 from tests.driving import CHECKOUT, cli, cli_json
 
@@ -20,9 +20,9 @@ PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
 # Commands that need a server, the network or much time, and the file that covers them.
 COVERED_ELSEWHERE = {
     r"scirev ui\b": "tests/pipelines/test_ui.py",
-    r"scirev fetch arxiv ": "tests/resources/test_arxiv.py",
-    r"scirev fetch ": "tests/resources/test_hub.py",
-    r"scirev .*--llm ": "tests/resources/test_second_opinion.py",
+    r"scirev fetch arxiv ": "tests/resources/clients/test_arxiv.py",
+    r"scirev fetch ": "tests/resources/clients/test_hub.py",
+    r"scirev .*--llm ": "tests/resources/clients/test_second_opinion.py",
     r"python -m scirev.detector ": "tests/scirev/detector/test_detector.py",
     r"dask |scirev .*--cluster ": "tests/pipelines/test_cluster.py",
     r"uv (venv|pip) .*label-studio|pytest tests/pipelines/test_labelling": "tests/pipelines/test_labelling.py",

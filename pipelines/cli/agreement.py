@@ -7,7 +7,7 @@ import click
 from pipelines.cli.console import printable
 from pipelines.cli.options import format_option, reading_options
 from pipelines.cli.rows import print_rows
-from resources.source_list import Columns
+from resources.sources.source_list import Columns
 from scirev.schema.agreement_views import AGREEMENT, AGREEMENT_VIEWS
 
 _SHOWN_LABELS = 12
@@ -33,7 +33,7 @@ def agreement(
     together, such as one for each annotator, are one dataset. No home is needed.
     """
     from scirev.agreement import Ratings
-    from scirev.readers.hints import Hints
+    from scirev.ingest.readers.hints import Hints
 
     ratings = Ratings(paths, Hints(columns or (), dataset))
     notes = [*ratings.guesses(), *ratings.left_out(), *ratings.loaded.refusals]

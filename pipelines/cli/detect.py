@@ -27,7 +27,7 @@ def detect(pairs: Path, out: Path, **llm: Any) -> None:
 
     import polars as pl
 
-    from resources.out_file import write_rows
+    from resources.outputs.out_file import write_rows
     from scirev.detector import with_detections
     from scirev.detector.pairs_file import PairsFile
 

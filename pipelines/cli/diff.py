@@ -47,7 +47,7 @@ def diff(
     """
     selection = selection_of(settings, skipped)
 
-    from resources.out_file import write_rows
+    from resources.outputs.out_file import write_rows
     from scirev.versions.compare import compare_versions
     from scirev.versions.listing import named_pair
     from scirev.versions.rows import change_rows

@@ -60,11 +60,11 @@ def label_studio(
     """
     import duckdb
 
-    from resources.labelling_project import write_project
+    from resources.outputs.labelling_project import write_project
     from resources.warehouse.connection import read_only
-    from scirev.labelling.campaigns import CAMPAIGNS, Selection
-    from scirev.labelling.config import labelling_config
-    from scirev.labelling.tasks import tasks
+    from scirev.agreement.labelling.campaigns import CAMPAIGNS, Selection
+    from scirev.agreement.labelling.config import labelling_config
+    from scirev.agreement.labelling.tasks import tasks
     from scirev.sql.condition import condition
 
     if question and what != "queue":

@@ -6,9 +6,9 @@ import click
 
 from pipelines.cli.console import printable
 from pipelines.cli.options import home_option
+from resources.clients.hub import REPOSITORIES, fetch_corpus
 from resources.home import Home
-from resources.hub import REPOSITORIES, fetch_corpus
-from scirev.latex.paper import arxiv_id
+from scirev.documents.latex.paper import arxiv_id
 
 
 def _check_ids(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> list[str]:
@@ -48,7 +48,7 @@ def fetch(source: str, ids: list[str], server: str | None, home: Home) -> None:
 
 def _fetch_arxiv(ids: list[str], folder: Path, server: str | None) -> int:
     """The number of papers that failed."""
-    from resources.arxiv import SERVER, fetch_papers
+    from resources.clients.arxiv import SERVER, fetch_papers
 
     n_failed = 0
     for paper_id, path, problem in fetch_papers(ids, folder, server or SERVER):

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
-from resources.registry import Registry
-from scirev.latex.folders import is_table_or_archive
+from resources.sources.registry import Registry
+from scirev.documents.latex.folders import is_table_or_archive
 from scirev.text import spelt
 
 _SHOWN_FILES = 50

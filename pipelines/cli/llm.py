@@ -9,7 +9,7 @@ from pipelines.cli.options import together
 from resources.home import ANSWERS_FILE
 
 if TYPE_CHECKING:
-    from resources.second_opinion import SecondOpinion
+    from resources.clients.second_opinion import SecondOpinion
 
 llm_options = together(
     click.option(
@@ -46,6 +46,6 @@ def second_opinion(out: Path, llm: str | None, **options: Any) -> "SecondOpinion
         raise click.UsageError("A second opinion needs both --llm and --llm-model.")
     if "band" in given and given["band"][0] > given["band"][1]:
         raise click.UsageError("--llm-band takes the low score first.")
-    from resources.second_opinion import SecondOpinion
+    from resources.clients.second_opinion import SecondOpinion
 
     return SecondOpinion(llm, **{"cache": out.with_name(ANSWERS_FILE), **given})

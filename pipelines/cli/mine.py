@@ -41,13 +41,13 @@ def mine(
 
     import polars as pl
 
-    from resources.out_file import write_rows
-    from scirev.latex.sources import packed_papers
+    from resources.outputs.out_file import write_rows
+    from scirev.documents.latex.sources import packed_papers
     from scirev.mining import MinedRow
     from scirev.mining.batches import mine_all
     from scirev.mining.frames import candidates_frame, licensed, read_snapshot
     from scirev.mining.tally import Tally
-    from scirev.workers import local_workers
+    from scirev.parallel.workers import local_workers
 
     try:
         snapshot = read_snapshot(metadata) if metadata else None

@@ -59,7 +59,7 @@ out_option = partial(
 
 
 def _parse_columns(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> object:
-    from scirev.readers.hints import parse_columns
+    from scirev.ingest.readers.hints import parse_columns
 
     try:
         return tuple(role for text in given if text for role in parse_columns(text)) if given else None

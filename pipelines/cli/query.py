@@ -44,7 +44,7 @@ def sql(query: str, output_format: str, home: Home) -> None:
 @home_option
 def who(output_format: str, home: Home) -> None:
     """Show which annotator each pseudonym stands for."""
-    from resources.identities import load_pseudonyms
+    from resources.home.identities import load_pseudonyms
 
     home.require()
     people = sorted(load_pseudonyms(home).people.items(), key=lambda person: person[1].casefold())

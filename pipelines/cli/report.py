@@ -26,7 +26,7 @@ def report(out: Path | None, papers: tuple[str, ...], home: Home) -> None:
     """
     if out and out.suffix.lower() not in (".html", ".htm"):
         raise click.BadParameter("must end in .html", param_hint="--out")
-    from resources.report_file import write_report
+    from resources.outputs.report_file import write_report
 
     home.check_format()
     out = out or home.report

@@ -9,7 +9,7 @@ import click
 import msgspec
 
 from pipelines.cli.console import print_table
-from scirev.spreadsheet import inert
+from scirev.export.spreadsheet import inert
 
 MAX_TABLE_ROWS = 1000
 

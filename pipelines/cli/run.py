@@ -12,7 +12,7 @@ from pipelines.cli.llm import llm_options, second_opinion
 from pipelines.cli.options import cluster_option, home_option, jobs_option, reading_options
 from pipelines.cli.selection import selection_of, set_option, skip_rule_option
 from resources.home import Home
-from resources.source_list import Adviser, Columns
+from resources.sources.source_list import Adviser, Columns
 
 log = logging.getLogger("scirev")
 
@@ -50,8 +50,8 @@ def run(
     PATHS are remembered, never copied or changed. Each run also reads the inbox and whatever has
     changed in the paths of earlier runs. Options are remembered until others are given.
     """
-    from resources.migration import upgraded
-    from resources.registry import SAMPLE, Registry
+    from resources.home.migration import upgraded
+    from resources.sources.registry import SAMPLE, Registry
 
     if (dataset or columns is not None) and not paths:
         raise click.UsageError("--dataset and --columns say how PATHS are to be read, so give at least one.")
@@ -96,8 +96,8 @@ def run(
 @home_option
 def forget(paths: Sequence[Path], sample: bool, load_only: bool, home: Home) -> None:
     """Remove sources, with their rows, texts and names, from the home. The files themselves stay."""
-    from resources.migration import upgraded
-    from resources.registry import SAMPLE, Registry
+    from resources.home.migration import upgraded
+    from resources.sources.registry import SAMPLE, Registry
 
     if not paths and not sample:
         raise click.UsageError("Give the file or folder to forget.")
@@ -125,12 +125,12 @@ def _wait_for_writers(home: Home) -> None:
 def _publish(home: Home, compute: Mapping[str, object], answers_for: Sequence[Path]) -> None:
     """Runs the job. A refused file fails the command if it is new, or lies under `answers_for`."""
     log.info("Starting a run in %s", home.root)
-    from scirev.workers import collect_garbage_seldom
+    from scirev.parallel.workers import collect_garbage_seldom
 
     collect_garbage_seldom()
     from pipelines.cli.summary import print_summary
     from pipelines.execution import execute
-    from resources.registry import Registry
+    from resources.sources.registry import Registry
 
     before = Registry(home).sources
     report = execute(home, compute)

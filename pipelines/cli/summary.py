@@ -10,7 +10,7 @@ from pipelines.cli.console import print_table, printable
 from pipelines.cli.guesses import guesses, passed_over
 from pipelines.execution import RunReport
 from resources.home import Home
-from resources.registry import Registry
+from resources.sources.registry import Registry
 from resources.warehouse.connection import read_only
 from scirev.checks.findings import headline_agreement
 from scirev.normalise.respellings import respelling_notes

@@ -10,7 +10,7 @@ from pipelines.cli.console import printable
 from pipelines.cli.options import home_option, together
 from resources.home import Home
 from scirev.export.request import KEEPABLE, LAYOUTS, Request
-from scirev.splits.shares import Shares
+from scirev.export.splits.shares import Shares
 
 _FILE_FORMATS = ("parquet", "jsonl", "csv")
 # Whoever writes one of these means a file, and would be surprised by a folder.
@@ -100,7 +100,7 @@ def export_training_set(
     suffix = out.suffix.lower().removeprefix(".")
     is_folder = suffix not in _FILE_FORMATS
     _check(request, out, suffix, file_format)
-    from resources.training_set import write_training_set
+    from resources.outputs.training_set import write_training_set
 
     tally = write_training_set(
         home, request, out, (file_format or "parquet") if is_folder else suffix, is_folder

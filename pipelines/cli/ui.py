@@ -8,8 +8,8 @@ import sys
 import click
 
 from pipelines.cli.options import cluster_option, home_option
-from resources.dagster_home import prepare_dagster_home
 from resources.home import CLUSTER_VARIABLE, HOME_VARIABLE, Home
+from resources.orchestration.dagster_home import prepare_dagster_home
 from scirev.errors import ScirevError
 
 LOOPBACK = "127.0.0.1"

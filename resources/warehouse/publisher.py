@@ -16,8 +16,8 @@ import polars as pl
 
 from resources.home import FORMAT_VERSION, Home
 from resources.warehouse.catalogue import Entry
+from resources.warehouse.checksums import RECORD, record_checksums
 from resources.warehouse.connection import SETTINGS, is_lock_conflict, when_free
-from resources.warehouse.fingerprints import RECORD, record_fingerprints
 from resources.warehouse.user_objects import copy_user_objects
 from scirev.checks.rule import Rule
 from scirev.checks.validation import Outcome
@@ -72,7 +72,7 @@ def publish(
                 shutil.copymode(target, staged)
             _build(database, tables)
             _record(database, check(database))
-            record_fingerprints(database, OBJECTS, _RELATIONS)
+            record_checksums(database, OBJECTS, _RELATIONS)
             database.execute("USE memory; CHECKPOINT scirev; DETACH scirev")
             # A log that is still there was read through `old`; beside the new file it would ruin it.
             write_ahead_log.unlink(missing_ok=True)

@@ -9,8 +9,8 @@ import duckdb
 
 from resources.home import FORMAT_VERSION
 from resources.warehouse.catalogue import Entry, entries
+from resources.warehouse.checksums import untouched
 from resources.warehouse.connection import published_format
-from resources.warehouse.fingerprints import untouched
 from resources.warehouse.renaming import rename_macro, rename_tables, rename_view
 from scirev.errors import ScirevError
 from scirev.sql import identifier

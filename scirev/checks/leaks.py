@@ -29,7 +29,7 @@ def _revisions_with_a_group(tables: Tables) -> pl.LazyFrame:
 
 def _papers(tables: Tables) -> pl.LazyFrame:
     # Its imports would slow the listing of the rules.
-    from scirev.paper_names import PAPER_COLUMNS, paper_names
+    from scirev.documents.paper_names import PAPER_COLUMNS, paper_names
 
     # A revision that is left out links no versions.
     left_out = tables[SPLITS.name].filter(pl.col("split").is_null())

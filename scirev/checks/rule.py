@@ -18,7 +18,7 @@ class Expectation(NamedTuple):
     columns: tuple[str, ...]
     arguments: dict[str, Any]
     # Picks rows among which one fails if any row does. None where that depends on all rows.
-    witnesses: pl.Expr | None
+    deciding: pl.Expr | None
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from typing import Any
 
 import polars as pl
 
+from scirev.checks.deciding_rows import deciding_rows
 from scirev.checks.rule import Rule, Tables
-from scirev.checks.witnesses import witnesses
 
 SHOWN_OFFENDERS = 20
 
@@ -58,7 +58,7 @@ class Validator:
 
     def check(self, rule: Rule, tables: Tables) -> Outcome:
         try:
-            n_rows, deciding = witnesses(rule.project(tables), rule.expectations)
+            n_rows, deciding = deciding_rows(rule.project(tables), rule.expectations)
             if not n_rows or not self._failed(rule, deciding):
                 return Outcome(n_rows, {}, [])
             rows = rule.project(tables).collect(engine="streaming")

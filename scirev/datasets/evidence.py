@@ -3,8 +3,8 @@
 import re
 
 from scirev.datasets.files import EXPORT_NAME, Group, TableFile
-from scirev.file_words import telling_words
 from scirev.schema.labels import QUESTIONS
+from scirev.text.file_words import telling_words
 
 # By these, the name of a later export differs from that of an earlier one.
 _WORDS_OF_TIME = re.compile(

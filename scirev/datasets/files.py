@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import PurePath
 
 from scirev.datasets.contents import Contents, RawContents
-from scirev.file_words import words_of
 from scirev.privacy.known_names import KnownNames
+from scirev.text.file_words import words_of
 
 NESTED_EXPORT, FLAT_EXPORT = LABEL_STUDIO_FORMATS = ("label_studio", "label_studio_flat")
 # As Label Studio names a download: project-7-at-2024-01-05-10-00-3f9c0a41.json.

@@ -8,7 +8,7 @@ from pathlib import PurePath
 from scirev.datasets.contents import MOST
 from scirev.datasets.evidence import are_one_project, are_rated_alike, has_ids_of, is_copy, obstacle
 from scirev.datasets.files import Group, TableFile
-from scirev.file_words import GENERIC_WORDS, telling_words, words_of
+from scirev.text.file_words import GENERIC_WORDS, telling_words, words_of
 
 # With more files than this in a folder, a file is compared with those that are named like it, or the first.
 _MAX_COMPARED = 200

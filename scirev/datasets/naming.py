@@ -7,8 +7,8 @@ from itertools import count
 from pathlib import PurePath
 
 from scirev.datasets.files import FLAT_EXPORT, Group, TableFile
-from scirev.file_words import words_of
 from scirev.privacy.known_names import KnownNames
+from scirev.text.file_words import words_of
 
 _SHOWN_FILES = 6
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scirev.detector.rarity import Rarity
-from scirev.words import Floats, Integers, Words, mixed, slots, words_in_order
+from scirev.text.words import Floats, Integers, Words, mixed, slots, words_in_order
 
 _WINDOWS = (8, 24)
 _EDGE_WORDS = 8

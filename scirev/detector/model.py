@@ -10,8 +10,8 @@ import numpy as np
 
 from scirev.detector.features import features
 from scirev.detector.rarity import Rarity, Shares
-from scirev.latex.prose import MAX_CHARACTERS, Dropped, why_not_prose
-from scirev.words import Floats, Integers, is_unchanged
+from scirev.documents.latex.prose import MAX_CHARACTERS, Dropped, why_not_prose
+from scirev.text.words import Floats, Integers, is_unchanged
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 THRESHOLD = 0.5

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import polars as pl
 
-from scirev.containers import CONTAINERS, Container
-from scirev.containers.cells import cell_text
-from scirev.containers.input_file import InputFile
-from scirev.containers.record import Likeness, Record, field_name
-from scirev.containers.table import Table, one_by_one
 from scirev.errors import RefusedFile
-from scirev.ingest import refusing_unreadable
+from scirev.ingest.containers import CONTAINERS, Container
+from scirev.ingest.containers.cells import cell_text
+from scirev.ingest.containers.input_file import InputFile
+from scirev.ingest.containers.record import Likeness, Record, field_name
+from scirev.ingest.containers.table import Table, one_by_one
+from scirev.ingest.ingestion import refusing_unreadable
 
 _TEXT_FIELDS = (("before", "after"), ("comment", "paragraph"), ("text_before", "text_after"))
 _TYPES: dict[frozenset[type], pl.DataType] = {

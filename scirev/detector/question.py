@@ -2,7 +2,7 @@
 
 import re
 
-from scirev.latex.plain import plain_text
+from scirev.documents.latex.plain import plain_text
 
 _INSTRUCTIONS = (
     "You compare a passage that the authors of a paper commented out with a paragraph of the final paper. "

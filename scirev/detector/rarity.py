@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scirev.words import Codes, Floats, Words, slots
+from scirev.text.words import Codes, Floats, Words, slots
 
 # The share of texts in which each common stem occurs, by the stem's hash.
 Shares = list[tuple[int, float]]

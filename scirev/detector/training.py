@@ -11,7 +11,7 @@ from scirev.detector.features import features
 from scirev.detector.model import TREE_DEPTH, Model
 from scirev.detector.rarity import Rarity, stem_shares
 from scirev.intentions.papers import paper_folds
-from scirev.words import Floats, is_unchanged
+from scirev.text.words import Floats, is_unchanged
 
 _N_TREES, _LEARNING_RATE = 200, 0.04
 _DIGITS = 5

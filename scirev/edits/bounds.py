@@ -26,7 +26,7 @@ def shares_a_formula(gaps: Gaps, compared: Gaps, tokens: Tokens) -> Array:
 
 
 def with_sentences_apart(gaps: Gaps, compared: Gaps, tokens: Tokens) -> Gaps:
-    """Parts a sentence that was added or deleted whole from a substitution in the sentence beside it."""
+    """Shards a sentence that was added or deleted whole from a substitution in the sentence beside it."""
     stops = tokens.stops
     first, last = (np.searchsorted(stops, places) for places in (gaps.start, gaps.end))
     has_stop = first < last

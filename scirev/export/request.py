@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from scirev.splits.shares import Shares
+from scirev.export.splits.shares import Shares
 
 
 class Reason(NamedTuple):

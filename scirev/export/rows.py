@@ -8,8 +8,8 @@ import duckdb
 from scirev.export import query
 from scirev.export.choice import listed
 from scirev.export.request import Request
+from scirev.export.spreadsheet import FORMULA, NUMBER
 from scirev.schema.labels import INTENTION
-from scirev.spreadsheet import FORMULA, NUMBER
 from scirev.sql import identifier, literal
 
 

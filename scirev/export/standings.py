@@ -15,8 +15,8 @@ _TABLES = ("annotations", "candidates", "detections", "mined_passages", "predict
 _VIEWS = ("scored_annotations", "consensus")
 
 
-def standings(database: duckdb.DuckDBPyConnection, fingerprints: pl.LazyFrame) -> pl.DataFrame:
-    digests = fingerprints.select("dataset", "revision_id", "before_digest", "after_digest")
+def standings(database: duckdb.DuckDBPyConnection, sketches: pl.LazyFrame) -> pl.DataFrame:
+    digests = sketches.select("dataset", "revision_id", "before_digest", "after_digest")
     database.register("splits", digests.collect(engine="streaming"))
     database.execute(query("assessed", question="NULL::VARCHAR"))
     database.execute(query("judged", rows="assessed", further="", reason=first_reason(DEFAULT_REASONS)))
@@ -28,7 +28,7 @@ def standings(database: duckdb.DuckDBPyConnection, fingerprints: pl.LazyFrame) -
     return pl.DataFrame(judged.pl())
 
 
-def standings_of(tables: Mapping[str, pl.LazyFrame], fingerprints: pl.LazyFrame) -> pl.DataFrame:
+def standings_of(tables: Mapping[str, pl.LazyFrame], sketches: pl.LazyFrame) -> pl.DataFrame:
     """For tables that are not published yet."""
     with duckdb.connect(config={"temp_directory": ""}) as database:
         revisions = tables["revisions"].select("dataset", "revision_id", "is_truncated")
@@ -37,4 +37,4 @@ def standings_of(tables: Mapping[str, pl.LazyFrame], fingerprints: pl.LazyFrame)
             database.register(name, tables[name].collect())
         create_macros(database)
         create_views(database, [view for view in VIEWS if view.name in _VIEWS])
-        return standings(database, fingerprints)
+        return standings(database, sketches)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import duckdb
 
-from scirev.splits.shares import TOLERANCE, Shares
+from scirev.export.splits.shares import TOLERANCE, Shares
 
 
 class Kind(NamedTuple):

@@ -6,12 +6,12 @@ from typing import Self
 import numpy as np
 import polars as pl
 
+from scirev.documents.paper_names import PAPER_COLUMNS
 from scirev.edits import compare
 from scirev.edits.tokens import Array
 from scirev.errors import ScirevError
 from scirev.intentions.features import features_of
 from scirev.intentions.papers import papers_of
-from scirev.paper_names import PAPER_COLUMNS
 from scirev.schema.labels import INTENTION
 
 N_FOLDS = 5

@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
+from scirev.documents.paper_names import paper_names
 from scirev.edits.tokens import Array
-from scirev.paper_names import paper_names
 from scirev.text import digest
 
 

@@ -3,10 +3,10 @@
 from collections import Counter
 from typing import NamedTuple
 
-from scirev.latex.document import scan_paper
-from scirev.latex.limits import RefusedPaper
-from scirev.latex.paper import Paper, SkippedPaper
-from scirev.latex.prose import Dropped
+from scirev.documents.latex.document import scan_paper
+from scirev.documents.latex.limits import RefusedPaper
+from scirev.documents.latex.paper import Paper, SkippedPaper
+from scirev.documents.latex.prose import Dropped
 from scirev.mining.drafts import drafts_by_paragraph
 from scirev.mining.rows import MinedRow, rows_of
 

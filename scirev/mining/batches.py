@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from scirev.bundles import bundles
 from scirev.detector.model import shipped_model
-from scirev.latex.limits import MIB
-from scirev.latex.sources import Packed, PackedPaper, bytes_held, is_whole_input, unpack
+from scirev.documents.latex.limits import MIB
+from scirev.documents.latex.sources import Packed, PackedPaper, bytes_held, is_whole_input, unpack
 from scirev.mining import MinedPaper, mine_paper
-from scirev.workers import Workers
+from scirev.parallel.batching import batched
+from scirev.parallel.workers import Workers
 
 _PAPERS_PER_JOB, _BYTES_PER_JOB = 8, 8 * MIB
 
@@ -29,7 +29,7 @@ class Mined(NamedTuple):
 
 def mine_all(papers: Iterable[Packed], workers: Workers, with_scores: bool) -> Iterator[Mined]:
     """In the order of `papers`. The workers unpack them too."""
-    jobs = bundles(papers, bytes_held, _PAPERS_PER_JOB, _BYTES_PER_JOB)
+    jobs = batched(papers, bytes_held, _PAPERS_PER_JOB, _BYTES_PER_JOB)
     for job in workers.map(partial(_mine_job, with_scores=with_scores), jobs):
         yield from job
 

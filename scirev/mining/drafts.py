@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from scirev.latex.document import ScannedFile
-from scirev.latex.paragraphs import Paragraph, paragraph_at
-from scirev.latex.prose import Dropped
-from scirev.latex.spans import BLANKS, Kind
+from scirev.documents.latex.document import ScannedFile
+from scirev.documents.latex.paragraphs import Paragraph, paragraph_at
+from scirev.documents.latex.prose import Dropped
+from scirev.documents.latex.spans import BLANKS, Kind
 from scirev.mining.pairing import pair
 from scirev.mining.passages import Passage, hidden_passages, unused_passages
 from scirev.mining.targets import Targets

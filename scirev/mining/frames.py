@@ -43,7 +43,7 @@ def candidates_frame(rows: Sequence[MinedRow], scores: Sequence[float | None]) -
 
 def read_snapshot(path: Path) -> pl.LazyFrame:
     """The licences in arXiv's metadata, as `with_licences` takes them. Raises RefusedFile."""
-    from scirev.ingest import Ingestion
+    from scirev.ingest.ingestion import Ingestion
     from scirev.privacy.pseudonyms import Pseudonyms
 
     parts, bad_lines = [], []

@@ -1,6 +1,6 @@
 """How arXiv's metadata snapshot names a paper and its versions."""
 
-from scirev.latex.paper import arxiv_id
+from scirev.documents.latex.paper import arxiv_id
 
 
 def licence_key(paper_id: str) -> str:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scirev.words import Codes, Floats, Integers, Words, mixed, slots
+from scirev.text.words import Codes, Floats, Integers, Words, mixed, slots
 
 # Of the blocks that have a term, a passage is compared with this many around it.
 _BLOCKS_PER_TERM = 24

@@ -9,12 +9,12 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from scirev.latex.prose import why_not_prose
-from scirev.latex.spans import Kind
+from scirev.documents.latex.prose import why_not_prose
+from scirev.documents.latex.spans import Kind
 from scirev.mining.overlap import overlaps
 from scirev.mining.passages import Passage
 from scirev.mining.targets import Targets
-from scirev.words import Floats, Integers, Words
+from scirev.text.words import Floats, Integers, Words
 
 # The merit that a pair needs in a paper with the usual number of passages. More passages give more chance
 # matches, so the bar rises with their number, within bounds.

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scirev.latex.blocks import blocks, trimmed
-from scirev.latex.document import ScannedFile
-from scirev.latex.prose import Dropped, why_not_prose
-from scirev.latex.scanner import Scanner
-from scirev.latex.spans import COMMENTS, Kind, Span
+from scirev.documents.latex.blocks import blocks, trimmed
+from scirev.documents.latex.document import ScannedFile
+from scirev.documents.latex.prose import Dropped, why_not_prose
+from scirev.documents.latex.scanner import Scanner
+from scirev.documents.latex.spans import COMMENTS, Kind, Span
 from scirev.mining.targets import Targets
 from scirev.mining.templates import is_template_text
 from scirev.mining.tracked_changes import TRACKED, earlier_sentences

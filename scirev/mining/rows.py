@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from scirev.latex.paragraphs import Paragraph
-from scirev.latex.plain import plain_text
+from scirev.documents.latex.paragraphs import Paragraph
+from scirev.documents.latex.plain import plain_text
 from scirev.mining.passages import Passage
 from scirev.text import digest
-from scirev.words import is_unchanged, similarities
+from scirev.text.words import is_unchanged, similarities
 
 
 class MinedRow(NamedTuple):

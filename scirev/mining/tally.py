@@ -4,10 +4,10 @@ import logging
 from collections import Counter
 from collections.abc import Iterator
 
-from scirev.latex.limits import SkipReason
-from scirev.latex.paper import SkippedPaper
+from scirev.documents.latex.limits import SkipReason
+from scirev.documents.latex.paper import SkippedPaper
+from scirev.documents.paper_ids import PaperIds
 from scirev.mining.batches import Mined
-from scirev.paper_ids import PaperIds
 from scirev.text import spelt
 
 _PAPERS_PER_REPORT = 1000

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scirev.latex.blocks import trimmed
-from scirev.latex.document import ScannedFile
-from scirev.latex.paragraphs import live_blocks
-from scirev.latex.prose import MAX_CHARACTERS
-from scirev.words import Integers, Words
+from scirev.documents.latex.blocks import trimmed
+from scirev.documents.latex.document import ScannedFile
+from scirev.documents.latex.paragraphs import live_blocks
+from scirev.documents.latex.prose import MAX_CHARACTERS
+from scirev.text.words import Integers, Words
 
 _SHORTEST = 12
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from scirev.latex.document import ScannedFile
-from scirev.latex.groups import Groups
-from scirev.latex.spans import Kind, Span, masked, unmasked
+from scirev.documents.latex.document import ScannedFile
+from scirev.documents.latex.groups import Groups
+from scirev.documents.latex.spans import Kind, Span, masked, unmasked
 
 TRACKED = (Kind.CHANGES, Kind.LATEXDIFF)
 

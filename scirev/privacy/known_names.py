@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-from scirev.file_words import GENERIC_WORDS, word_spans, words_of
 from scirev.privacy.pseudonyms import PSEUDONYM
+from scirev.text.file_words import GENERIC_WORDS, word_spans, words_of
 
 Words = tuple[str, ...]
 

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable
 import msgspec
 import polars as pl
 
-from scirev.containers.record import Record, field_name
+from scirev.ingest.containers.record import Record, field_name
 from scirev.privacy.person_fields import EMAIL, is_person_field
 from scirev.privacy.pseudonyms import is_code
 from scirev.text import decode

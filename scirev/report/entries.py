@@ -7,7 +7,7 @@ import polars as pl
 
 from scirev.edits import Edit, edit_lists
 from scirev.report.queries import Row
-from scirev.word_diff import Stretch, stretches
+from scirev.text.word_diff import Stretch, stretches
 
 TEXT_LENGTH = 10_000
 _FIELD_LENGTH = 1000

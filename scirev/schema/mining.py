@@ -1,6 +1,6 @@
 """The columns that mining and the detector add to a candidate."""
 
-from scirev.latex.spans import Kind
+from scirev.documents.latex.spans import Kind
 from scirev.schema import columns as shared
 from scirev.schema.model import Column, Relation
 

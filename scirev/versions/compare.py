@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import msgspec
 
-from scirev.latex.paragraphs import Paragraph
+from scirev.documents.latex.paragraphs import Paragraph
+from scirev.documents.reading import read_version
 from scirev.schema.raw import Revision, SentencePair
 from scirev.text import digest, spelt
-from scirev.versions.documents import read_version
 from scirev.versions.listing import Version
 from scirev.versions.measuring import measured
 from scirev.versions.paragraphs import Group, align_paragraphs

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-from scirev.latex.paper import ARXIV_ID, arxiv_id, is_litter
+from scirev.documents.latex.paper import ARXIV_ID, arxiv_id, is_litter
 
 TEXT_SUFFIXES = (".txt", ".md", ".markdown")
 _SOURCE_SUFFIX = re.compile(

@@ -4,9 +4,9 @@ import pytest
 from assets.checks import CHECKS
 from assets.warehouse import publish_warehouse
 from pipelines.definitions import defs
-from resources.compute_resource import ComputeResource
-from resources.home_resource import HomeResource
-from resources.registry import SAMPLE
+from resources.orchestration.compute_resource import ComputeResource
+from resources.orchestration.home_resource import HomeResource
+from resources.sources.registry import SAMPLE
 from scirev.checks import RULES
 from tests.records import ratings_csv, write
 

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import distributed
 import pytest
 
-from resources import cluster
+from resources.clients import cluster
 from resources.home import Home
 from scirev.errors import ScirevError
 from tests.corpus import bulk_tar, candidates, contents, labelled_pairs, two_versions
@@ -66,7 +66,7 @@ def test_a_cluster_gives_the_rows_of_a_local_run_though_a_worker_is_killed(tmp_p
         cluster.cluster_workers(address, Home(tmp_path / "unshared")),
     ):
         pass
-    monkeypatch.setattr(cluster, "code_edition", lambda: "another")
+    monkeypatch.setattr(cluster, "release_version", lambda: "another")
     with pytest.raises(ScirevError, match="another release"), cluster.cluster_workers(address, home):
         pass
 

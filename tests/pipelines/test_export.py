@@ -8,9 +8,9 @@ import pytest
 from huggingface_hub import DatasetCard
 from markdown_it import MarkdownIt
 
-from resources import export_target, training_set
 from resources.home import Home
-from resources.registry import SAMPLE
+from resources.outputs import export_target, training_set
+from resources.sources.registry import SAMPLE
 from tests.corpus import bulk_tar, two_versions
 from tests.docs_inputs import DRAFTS, FINALS
 from tests.driving import Warehouse, cli

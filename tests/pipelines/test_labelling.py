@@ -10,8 +10,8 @@ import pytest
 import requests
 from bs4 import BeautifulSoup
 
-from resources import labelling_project
-from resources.registry import SAMPLE
+from resources.outputs import labelling_project
+from resources.sources.registry import SAMPLE
 from tests.driving import cli, eventually, free_port
 from tests.records import annotation, earlyscirev, jsonl, ratings_csv, result, task, write
 

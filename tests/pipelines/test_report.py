@@ -13,9 +13,9 @@ import duckdb
 from bs4 import BeautifulSoup
 
 from assets.report import write_report
-from resources.compute_resource import ComputeResource
-from resources.home_resource import HomeResource
-from resources.registry import SAMPLE, Registry
+from resources.orchestration.compute_resource import ComputeResource
+from resources.orchestration.home_resource import HomeResource
+from resources.sources.registry import SAMPLE, Registry
 from tests.driving import cli
 from tests.records import jsonl, long_text, pararev, ratings_csv, slot, write
 

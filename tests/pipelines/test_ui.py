@@ -14,7 +14,7 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
-from resources.registry import SAMPLE, Registry
+from resources.sources.registry import SAMPLE, Registry
 from tests.driving import CHECKOUT, SCIREV, cli, eventually, free_port
 from tests.records import jsonl, long_text, pararev, slot, viewer_page, write
 

@@ -9,9 +9,9 @@ import duckdb
 import pytest
 
 from resources.home import Home
-from resources.published_splits import keep_published_splits, record_of
+from resources.splits.published import keep_published_splits, record_of
 from scirev.errors import ScirevError
-from scirev.splits.shares import Shares
+from scirev.export.splits.shares import Shares
 from tests.corpus import candidates
 from tests.driving import SCIREV, cli
 from tests.records import gibberish, jsonl

@@ -1,4 +1,4 @@
-from resources.report_file import HomeReport
+from resources.outputs.report_file import HomeReport
 from tests.driving import die_while_writing
 
 

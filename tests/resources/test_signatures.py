@@ -1,6 +1,6 @@
 import pytest
 
-from resources import signatures
+from resources.storage import fingerprints as signatures
 from tests.records import write
 
 

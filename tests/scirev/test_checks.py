@@ -3,10 +3,10 @@ import pytest
 
 from resources.home import Home
 from resources.layers import Layers
-from resources.registry import SAMPLE
+from resources.sources.registry import SAMPLE
 from resources.warehouse.connection import read_only
 from scirev import checks
-from scirev.checks import VIEW_RULES, witnesses
+from scirev.checks import VIEW_RULES, deciding_rows
 from scirev.checks.validation import Validator
 from tests.driving import Warehouse
 
@@ -168,7 +168,7 @@ def test_edits_that_do_not_give_the_later_text_fail(validator, sound_tables):
     ],
 )
 def test_one_bad_row_is_found_in_any_batch(validator, sound_tables, monkeypatch, place, name, column, value):
-    monkeypatch.setattr(witnesses, "BATCH_ROWS", 4)
+    monkeypatch.setattr(deciding_rows, "BATCH_ROWS", 4)
     rows = sound_tables["revisions"].collect()
     if column:
         rows[place, column] = value

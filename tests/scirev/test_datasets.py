@@ -6,7 +6,7 @@ import pytest
 
 from scirev.agreement import GuessWarning, Ratings, alpha
 from scirev.errors import RefusedFile
-from scirev.readers.hints import Hints
+from scirev.ingest.readers.hints import Hints
 from tests.papers import save
 from tests.records import annotation, pairs_csv, rated, result, task
 

@@ -11,9 +11,9 @@ from sklearn.metrics import f1_score
 
 from benchmarks.corpora import pararev_tables
 from scirev import intentions
+from scirev.documents.paper_names import PAPER_COLUMNS
 from scirev.intentions.papers import paper_folds, papers_of
 from scirev.intentions.scores import f1_scores
-from scirev.paper_names import PAPER_COLUMNS
 
 
 def made_up(n, seed=0):

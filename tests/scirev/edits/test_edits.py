@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scirev.edits import CHANGES_SCHEMA, Edit, apply_edits, changes, edit_rows, find_edits, rebuilds
-from scirev.word_diff import word_diff
+from scirev.text.word_diff import word_diff
 
 WORDS = ["the", "The", "of", "a", "we", "We", "model", "data", "ﬁt", "fit", "é", "3.5", "e.g.", "Fig.", "[REF]", "\\cite", "日本", "😀", ".", "?", ",", "(", "-", "$", "x-y", "\x1c", "\0"]  # fmt: skip
 SPACES = [" ", " ", " ", "", "  ", "\n", "\r\n", "\u00a0", "\t"]

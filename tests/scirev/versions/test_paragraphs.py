@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.shuffled_papers import recovery
-from scirev.versions.documents import read_version
+from scirev.documents.reading import read_version
 from scirev.versions.paragraphs import Group, align_paragraphs
 
 

@@ -1,0 +1,22 @@
+"""Brings a home that an earlier release wrote to today's format. A step that is cut short can run again."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from resources.home import FORMAT_VERSION, Home
+
+log = logging.getLogger("scirev")
+
+
+@contextmanager
+def upgraded(home: Home) -> Iterator[None]:
+    """Holds the lock of the home, which is in today's format."""
+    with home.locked():
+        if home.format_version() < FORMAT_VERSION:
+            from resources.home.from_format_1 import upgrade
+
+            log.warning("Upgrading the home to format %d. CHANGELOG.md says what can change.", FORMAT_VERSION)
+            upgrade(home)
+            home.stamp_format()
+        yield

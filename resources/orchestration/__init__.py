@@ -1,0 +1,1 @@
+"""What Dagster needs: its resources, and its own state inside the home."""

@@ -1,0 +1,1 @@
+"""The files that scirev writes for its users."""

@@ -1,0 +1,86 @@
+"""Where an export may go, and how a folder takes the place of an earlier one."""
+
+import ctypes
+import json
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from resources.home import Home
+from resources.sources.source_list import SourceList
+from resources.storage.json_files import read_json
+from scirev.errors import ScirevError
+from scirev.export.card import MARK
+from scirev.text import unspelt
+
+CARD = "README.md"
+_AT_FDCWD, _RENAME_EXCHANGE = -100, 2
+
+
+def refuse_if_precious(target: Path, home: Home) -> None:
+    """`target` is resolved."""
+    places = (target, *target.parents)
+    if (
+        target in (home.warehouse.resolve(), home.root)
+        or home.inbox in places
+        or any(map(home.is_own, places))
+    ):
+        raise ScirevError(f"{target} is part of the home, so nothing was written. Choose another --out.")
+    if target.exists() and home.sources.exists():
+        sources = read_json(home.sources, SourceList).sources
+        for source in (Path(unspelt(at)) for at in sources if sources[at].status != "passed_over"):
+            # Resolving every path of a large corpus would take seconds.
+            may_be_there = target.name in source.parts or source.is_symlink()
+            if may_be_there and source.resolve().is_relative_to(target):
+                raise ScirevError(f"{source} is a source of the warehouse. Choose another --out.")
+
+
+@contextmanager
+def replacing_folder(folder: Path) -> Iterator[Path]:
+    """A draft that takes the place of `folder` once it is whole. Old and new splits are never mixed."""
+    _refuse_unless_ours(folder)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=f".{folder.name}.", dir=folder.parent) as aside:
+        draft = Path(aside, folder.name)
+        draft.mkdir()
+        yield draft
+        _refuse_unless_ours(folder)
+        if folder.exists():
+            draft.chmod(folder.stat().st_mode)
+            _exchange(draft, folder)
+        else:
+            draft.rename(folder)
+
+
+def _refuse_unless_ours(folder: Path) -> None:
+    if not folder.exists():
+        return
+    if not folder.is_dir():
+        raise ScirevError(
+            f"{folder} is a file. Name a folder, or a file that ends in .parquet, .jsonl or .csv."
+        )
+    card = (folder / CARD).read_text("utf-8", "replace") if (folder / CARD).is_file() else ""
+    for path in sorted(folder.iterdir()):
+        is_listed = path.name == CARD or f'"path": {json.dumps(path.name)}' in card
+        if not (MARK in card and is_listed and path.is_file()):
+            raise ScirevError(
+                f"{folder} holds {path.name}, which no export wrote, so nothing was changed. "
+                "Move it, or choose a new or empty folder."
+            )
+    if folder == Path.cwd():
+        raise ScirevError("An export replaces its folder, so --out cannot be the current one.")
+
+
+def _exchange(draft: Path, folder: Path) -> None:
+    """In one step on Linux. Elsewhere the folder is absent for a moment."""
+    swap = getattr(ctypes.CDLL(None), "renameat2", None)
+    if swap and swap(_AT_FDCWD, os.fsencode(draft), _AT_FDCWD, os.fsencode(folder), _RENAME_EXCHANGE) == 0:
+        return
+    old = folder.rename(draft.with_name(f"{draft.name}.old"))
+    try:
+        draft.rename(folder)
+    except BaseException:
+        old.rename(folder)
+        raise

@@ -1,0 +1,168 @@
+"""Which paths a home reads, and what it knows of each file."""
+
+import os
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
+from typing import TypeVar
+
+import scirev
+from resources.home import Home
+from resources.sources.discovery import Input, Search
+from resources.sources.source_list import Adviser, Columns, Source, SourceList, location_id
+from resources.storage.json_files import read_json, write_json
+from resources.warehouse.connection import is_published
+from scirev.errors import ScirevError
+from scirev.ingest.readers.hints import Hints
+from scirev.text import digest, spelt, unspelt
+from scirev.versions.selection import Selection
+
+Option = TypeVar("Option")
+
+SAMPLE = Path(scirev.__file__).resolve().parent / "sample" / "data"
+
+
+class Registry:
+    """Files are known by location: a path that stays right when the home or the installation moves."""
+
+    def __init__(self, home: Home) -> None:
+        self.home = home
+        self._file = home.sources
+        self.state = read_json(self._file, SourceList) if self._file.exists() else SourceList()
+        self._anchors = {"{inbox}": home.inbox, "{sample}": SAMPLE}
+        self.sources = self.state.sources
+        # The files that the last search passed over unopened.
+        self.passed_over: set[Path] = set()
+
+    def save(self) -> None:
+        if not self._file.exists() and self.home.warehouse.exists() and is_published(self.home.warehouse):
+            raise ScirevError(
+                f"{self._file} is missing, so a run would drop the rows that {self.home.warehouse.name} has. "
+                "Restore it, or move the warehouse away and load its sources again."
+            )
+        write_json(self._file, self.state)
+
+    @property
+    def selection(self) -> Selection:
+        """The rules behind the table `selection`."""
+        return self.state.selection
+
+    @selection.setter
+    def selection(self, selection: Selection) -> None:
+        self.state.selection = selection
+
+    @property
+    def adviser(self) -> Adviser | None:
+        return self.state.adviser
+
+    @adviser.setter
+    def adviser(self, adviser: Adviser) -> None:
+        self.state.adviser = adviser
+
+    def location(self, path: Path) -> str:
+        # A link to a file keeps its own name, since that can name the dataset.
+        path = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+        for anchor, folder in self._anchors.items():
+            if path.is_relative_to(folder := folder.resolve()):
+                return spelt(anchor / path.relative_to(folder))
+        return spelt(path)
+
+    def path(self, location: str) -> Path:
+        anchor, _, rest = unspelt(location).partition(os.sep)
+        return self._anchors[anchor] / rest if anchor in self._anchors else Path(unspelt(location))
+
+    def source(self, location: str) -> Source:
+        return self.sources.setdefault(location, Source(location_id(location)))
+
+    def within(self, location: str, locations: Iterable[str]) -> list[str]:
+        inside = location.rstrip(os.sep) + os.sep
+        return [other for other in locations if other == location or other.startswith(inside)]
+
+    def remember(self, path: Path, dataset: str | None = None, columns: Columns | None = None) -> None:
+        """`dataset` and `columns` hold for all at or under `path`, until others are given."""
+        location = self.location(path)
+        if location not in self.state.remembered:
+            self.state.remembered.append(location)
+        _overrule(self.state.datasets, self.within(location, self.state.datasets), location, dataset)
+        _overrule(self.state.columns, self.within(location, self.state.columns), location, columns)
+        if self.state.forgotten:
+            earlier = {place: found.earlier for place, found in self._found().items()}
+            for place in self._drawing_on(path, earlier):
+                self.state.forgotten.pop(location_id(place), None)
+
+    def hints(self, location: str, is_named: bool = True) -> Hints:
+        if not (self.state.datasets or self.state.columns):
+            return Hints(is_named=is_named)
+        nearest_first = (location, *map(str, Path(location).parents))
+        columns = (self.state.columns[place] for place in nearest_first if place in self.state.columns)
+        datasets = (self.state.datasets[place] for place in nearest_first if place in self.state.datasets)
+        return Hints(next(columns, ()), next(datasets, None), is_named)
+
+    def forget(self, path: Path) -> list[str]:
+        """Drops the sources at or under `path`, and returns their locations. No file is touched."""
+        places = self._places(path)
+        folders = [folder for place in places for folder in self.within(place, self.state.remembered)]
+        sources = self._drawing_on(path, {place: source.earlier for place, source in self.sources.items()})
+        if not folders and not sources:
+            raise ScirevError(f"{path} is not a source of {self.home.root}. The table `sources` lists them.")
+        self.drop_paths(folders)
+        for forgotten in sources:
+            del self.sources[forgotten]
+        still_found = self.inputs()
+        for forgotten in sources:
+            if forgotten in still_found:
+                self.state.forgotten[location_id(forgotten)] = _size_and_time(still_found[forgotten])
+        self.state.has_unused_names = self.state.history_is_stale = True
+        return sources
+
+    def drop_paths(self, locations: Collection[str]) -> None:
+        """They are no longer searched."""
+        self.state.remembered = [kept for kept in self.state.remembered if kept not in locations]
+        for location in locations:
+            self.state.datasets.pop(location, None)
+            self.state.columns.pop(location, None)
+
+    def inputs(self, only_inbox: bool = False) -> dict[str, Input]:
+        """The inputs that are there now, by location."""
+        found = self._found(only_inbox)
+        for location in self.within("{inbox}", self.sources) if only_inbox else self.sources:
+            # A table that was loaded stays an input, whatever its folder comes to look like.
+            if location not in found and self.sources[location].is_table and self.path(location).is_file():
+                found[location] = Input(self.path(location))
+                self.passed_over.discard(self.path(location))
+        for location in list(found) if self.state.forgotten else ():
+            size_and_time = self.state.forgotten.get(location_id(location))
+            if size_and_time and _size_and_time(found[location]) == size_and_time:
+                del found[location]
+        return dict(sorted(found.items()))
+
+    def _found(self, only_inbox: bool = False) -> dict[str, Input]:
+        search = Search(lambda path: self.home.is_own(path) or path == self.home.inbox, self.home.inbox)
+        roots = ("{inbox}", *(() if only_inbox else self.state.remembered))
+        self.passed_over = search.passed_over
+        return search.find({root: self.path(root) for root in roots})
+
+    def _drawing_on(self, path: Path, earlier: Mapping[str, str | None]) -> list[str]:
+        """The locations at or under `path`, and those of the changes since a version that is there."""
+        places = self._places(path) if earlier else set()
+        inside = {location for place in places for location in self.within(place, earlier)}
+        return sorted(inside | {location for location, version in earlier.items() if version in places})
+
+    def _places(self, path: Path) -> set[str]:
+        """The locations that a path can have: a link inside a folder that is read is not resolved."""
+        given = path.absolute()
+        beneath = (
+            str(Path(self.location(above), spelt(given.relative_to(above)))) for above in given.parents
+        )
+        return {self.location(path), *beneath}
+
+
+def _overrule(options: dict[str, Option], inside: list[str], location: str, given: Option | None) -> None:
+    if given is not None:
+        for place in inside:
+            del options[place]
+        options[location] = given
+
+
+def _size_and_time(found: Input) -> str:
+    statuses = (file.stat() for file in found.files)
+    return digest(*(b"%d %d" % (status.st_size, status.st_mtime_ns) for status in statuses))

@@ -1,0 +1,1 @@
+"""The splits that a home has handed out."""

@@ -1,0 +1,1 @@
+"""How a home keeps tables, caches and notes on disk."""

@@ -1,5 +1,0 @@
-"""Text copied from the Hugging Face dataset viewer."""
-
-from scirev.containers.viewer.page import records
-
-__all__ = ["records"]

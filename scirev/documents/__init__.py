@@ -1,0 +1,1 @@
+"""A paper as paragraphs, whatever it is written in, and the names by which papers go."""

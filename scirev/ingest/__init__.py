@@ -1,0 +1,1 @@
+"""From a table file to raw rows: containers split it into records, and readers give them meaning."""

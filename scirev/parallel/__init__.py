@@ -1,0 +1,1 @@
+"""Work in batches, on several cores or machines."""
