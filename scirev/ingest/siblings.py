@@ -1,6 +1,7 @@
 """Tells from the files beside it whether a file without an annotator's column is named after one."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -14,12 +15,14 @@ from scirev.ingest.containers.sheet import Sheet
 from scirev.ingest.readers.hints import Hints
 from scirev.ingest.readers.ratings.people import person_in
 from scirev.ingest.readers.roles import Roles
-from scirev.ingest.readers.vocabulary import CRITERIA, words
+from scirev.ingest.readers.vocabulary import CRITERIA, REFERENCES, words
 from scirev.ingest.sampling import SAMPLED_RECORDS, Sample
 
 # So that a folder of thousands of files is not read once for each of them.
 _LISTED_FILES, _READ_FILES = 200, 12
 _SHARED_ITEMS = 0.2
+# A name of one or two words, or a role with a number.
+_PERSONS_FOLDER = re.compile(r"[^\W\d_]+(?:[ _.-][^\W\d_]+|[ _-]?\d\d?)?")
 
 
 def annotator_of(file: InputFile, sheet: Sheet, split: Container, hints: Hints) -> str | None:
@@ -63,7 +66,8 @@ def _named_otherwise(file: InputFile) -> Iterator[tuple[Path, str]]:
 def _in_folders_named_otherwise(path: Path) -> Iterator[tuple[Path, str]]:
     """The same for a folder for each annotator, as in `qwzx/labels.csv`."""
     folder = path.absolute().parent
-    if not person_in(folder.name):
+    is_reference = REFERENCES.intersection(words(path.stem))
+    if is_reference or not _PERSONS_FOLDER.fullmatch(folder.name) or not person_in(folder.name):
         return
     with suppress(OSError):
         for other in sorted(islice(folder.parent.iterdir(), _LISTED_FILES)):

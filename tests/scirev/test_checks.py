@@ -106,6 +106,7 @@ FAULTS = [
     ("annotations.labels_are_spelt_alike", setting(labels=["Yes", "yes."])),
     ("annotations.items_exist", setting(item_id="none")),
     ("annotations.annotations_are_whole", setting(is_truncated=True)),
+    ("respellings.values", setting(kind="odd")),
     ("tasks.values", setting(task_id=None)),
     ("tasks.references", setting(source_id="none")),
     ("unscored.values", setting(kind="odd")),
