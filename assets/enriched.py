@@ -1,40 +1,50 @@
-"""The enriched layer: what scirev works out about each revision."""
+"""The enriched layer: an asset for each table that `resources.enrichments` declares."""
 
 from collections.abc import Iterator
 
 import dagster as dg
 
-from assets.metadata import asset_key, described, materialised, relation_spec
-from resources.layers import Layers
+from assets.metadata import asset_key, relation_spec
+from assets.tables import IO_MANAGER, TableResult, materialise_tables, table_inputs
+from resources.enrichments import all_enrichments
+from resources.enrichments.enrichment import Enrichment, Work
 from resources.orchestration.compute_resource import ComputeResource
 from resources.orchestration.home_resource import HomeResource
-from scirev.schema.changes import INTENTION_SCORES
-from scirev.schema.enriched import ENRICHED_TABLES
-
-_CHANGES = ["core__revisions", "core__annotations", "enriched__detections"]
-_INPUTS = {
-    "detections": ["core__revisions", "core__candidates"],
-    "selection": ["core__revisions", "core__sentence_pairs"],
-    "edits": _CHANGES,
-    "revision_measures": _CHANGES,
-    "intention_scores": ["core__revisions", "core__annotations"],
-    "predicted_intentions": ["enriched__revision_measures", "enriched__intention_scores"],
-    "splits": ["core__revisions", "core__candidates"],
-}
-ENRICHED_SPECS = [
-    relation_spec("enriched", table, map(dg.AssetKey, _INPUTS[table.name]), {"python", "parquet"})
-    for table in ENRICHED_TABLES
-]
+from resources.storage.table_store import Effort, Recipe, StoredTable, versions_of
 
 
-@dg.multi_asset(specs=ENRICHED_SPECS)
-def enrich(home: HomeResource, compute: ComputeResource) -> Iterator[dg.MaterializeResult[None]]:
-    with home.open() as folder:
-        layers = Layers(folder)
-        layers.enrich(None if compute.load_only else compute.workers(folder), compute.llm)
-        rows = layers.enriched.scan()
-        scores = rows[INTENTION_SCORES.name].collect()
-        yield described(asset_key("enriched", INTENTION_SCORES), len(scores), scores)
-        for table in ENRICHED_TABLES:
-            if table is not INTENTION_SCORES:
-                yield materialised(asset_key("enriched", table), rows[table.name])
+def enrichment_assets(enrichment: Enrichment) -> dg.AssetsDefinition:
+    parents, version = list(map(asset_key, enrichment.inputs)), enrichment.code_version
+    specs = [
+        relation_spec(table, parents, {"python", "parquet"}, version).with_io_manager_key(IO_MANAGER)
+        for table in enrichment.outputs
+    ]
+
+    @dg.multi_asset(name=enrichment.name, specs=specs, ins=table_inputs(enrichment.inputs), can_subset=True)
+    def enrich(
+        context: dg.AssetExecutionContext, home: HomeResource, compute: ComputeResource, **inputs: StoredTable
+    ) -> Iterator[TableResult]:
+        with home.open() as folder:
+            effort = _effort(enrichment, compute)
+            work = Work(
+                folder,
+                {name: table.scan() for name, table in inputs.items()},
+                version,
+                workers=compute.workers(folder) if effort >= Effort.COMPUTED else None,
+                llm=compute.llm if effort >= Effort.WITH_SECOND_OPINIONS else None,
+            )
+            recipe = Recipe(version, versions_of(inputs), str(enrichment.settings(folder)))
+            yield from materialise_tables(
+                context, folder, enrichment.outputs, recipe, effort, lambda: enrichment.function(work)
+            )
+
+    return enrich
+
+
+def _effort(enrichment: Enrichment, compute: ComputeResource) -> Effort:
+    if compute.load_only:
+        return Effort.CACHED_ONLY
+    return Effort.WITH_SECOND_OPINIONS if compute.llm and enrichment.asks_language_model else Effort.COMPUTED
+
+
+ENRICHED_ASSETS = list(map(enrichment_assets, all_enrichments()))

@@ -5,28 +5,34 @@ import time
 import dagster as dg
 
 COMMAND_LINE_TAG = "scirev/command_line"
-# A run from the UI is in progress for a moment before it takes the home's lock.
-STARTING_SECONDS = 120
+# How long a run from the UI can take to get its process, and from then on to take the home's lock.
+STARTING_SECONDS, LOCKING_SECONDS = 120, 20
 
 _Status = dg.DagsterRunStatus
-_UNFINISHED = dg.RunsFilter(
-    statuses=[_Status.NOT_STARTED, _Status.STARTING, _Status.STARTED, _Status.CANCELING]
-)
-
-
-def unfinished_runs(instance: dg.DagsterInstance) -> list[dg.DagsterRun]:
-    """Those that would hold the home's lock by now, if they were alive."""
-    return [
-        record.dagster_run
-        for record in instance.get_run_records(_UNFINISHED)
-        if (COMMAND_LINE_TAG in record.dagster_run.tags and not record.dagster_run.parent_run_id)
-        or time.time() - record.update_timestamp.timestamp() > STARTING_SECONDS
-    ]
+_UNFINISHED = [_Status.NOT_STARTED, _Status.STARTING, _Status.STARTED, _Status.CANCELING]
 
 
 def fail_dead_runs(instance: dg.DagsterInstance) -> list[dg.DagsterRun]:
-    """For a caller who holds the home's lock."""
-    dead = unfinished_runs(instance)
+    """For a caller who holds the home's lock, which these runs would hold by now if they were alive."""
+    dead = [
+        record.dagster_run
+        for record in instance.get_run_records(dg.RunsFilter(statuses=_UNFINISHED))
+        if _is_due(record)
+    ]
     for run in dead:
         instance.report_run_failed(run, "The run was killed. The next one goes on from where it stopped.")
     return dead
+
+
+def is_any_run_waiting(instance: dg.DagsterInstance) -> bool:
+    return instance.get_runs_count(dg.RunsFilter(statuses=[_Status.QUEUED, *_UNFINISHED])) > 0
+
+
+def _is_due(record: dg.RunRecord) -> bool:
+    run = record.dagster_run
+    if COMMAND_LINE_TAG in run.tags and not run.parent_run_id:
+        return True
+    has_started = run.status in (_Status.STARTED, _Status.CANCELING)
+    return time.time() - record.update_timestamp.timestamp() > (
+        LOCKING_SECONDS if has_started else STARTING_SECONDS
+    )

@@ -1,52 +1,37 @@
 """Runs the job in this process, on the home's own Dagster instance so that the UI lists the run."""
 
+import re
 import sqlite3
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
+from functools import cache
 
 import dagster as dg
 from sqlalchemy.exc import DBAPIError
 
-from assets.raw import SOURCE_FILES
 from assets.report import REPORT
-from assets.warehouse import WAREHOUSE
 from pipelines.automation import refresh_job
 from pipelines.dead_runs import COMMAND_LINE_TAG, fail_dead_runs
 from pipelines.definitions import defs
+from pipelines.run_report import FailedCheck, RunReport
 from resources.home import Home
-from resources.orchestration.dagster_home import prepare_dagster_home, quick_event_log
-from scirev.errors import ScirevError
+from resources.orchestration.dagster_home import prepare_dagster_home, storage_settings
+from scirev.errors import ScirevError, UsageError
 
 # Files the run under the UI's code location, so that the job's page and the timeline show it.
 _TAGS = {".dagster/repository": "__repository__@scirev", COMMAND_LINE_TAG: ""}
 
 
-@dataclass(frozen=True)
-class FailedCheck:
-    name: str
-    blocks: bool
-    verdict: str
-
-
-@dataclass(frozen=True)
-class RunReport:
-    is_published: bool
-    has_report: bool
-    files_read: int
-    n_checks: int
-    failed_checks: list[FailedCheck]
-    errors: list[str]
-
-
-def execute(home: Home, compute: Mapping[str, object]) -> RunReport:
-    config = {
-        "resources": {"home": {"config": {"path": str(home.root)}}, "compute": {"config": compute}},
-        "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
-    }
+def execute(home: Home, compute: Mapping[str, object], assets: Sequence[str] | None = None) -> RunReport:
+    resources = {"home": {"config": {"path": str(home.root)}}, "compute": {"config": compute}}
     try:
-        with quick_event_log(), dg.DagsterInstance.from_config(str(prepare_dagster_home(home))) as instance:
+        with open_instance(home) as instance:
             fail_dead_runs(instance)
-            job = defs.resolve_job_def(refresh_job.name)
+            job = job_of(tuple(assets or ()))
+            used = {
+                name: settings for name, settings in resources.items() if name in job.required_resource_keys
+            }
+            config = {"resources": used, "loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
             result = job.execute_in_process(config, instance=instance, raise_on_error=False, tags=_TAGS)
     except dg.DagsterExecutionInterruptedError as error:
         raise KeyboardInterrupt from error
@@ -67,6 +52,7 @@ def execute(home: Home, compute: Mapping[str, object]) -> RunReport:
             f"{check.asset_key.path[-1].partition('__')[2]}.{check.check_name}",
             blocks=check.severity is dg.AssetCheckSeverity.ERROR,
             verdict=check.description or "",
+            advice=str(check.metadata["what_to_do"].value),
         )
         for check in checks
         if not check.passed
@@ -74,10 +60,41 @@ def execute(home: Home, compute: Mapping[str, object]) -> RunReport:
     errors = (
         [] if any(check.blocks for check in failed) else list(map(_message, result.get_step_failure_events()))
     )
-    files_read = built[SOURCE_FILES.key].metadata["files_read"].value if SOURCE_FILES.key in built else 0
+    work = {
+        event.asset_key.to_user_string(): {name: entry.value for name, entry in event.metadata.items()}
+        for event in built.values()
+    }
     return RunReport(
-        WAREHOUSE.key in built, REPORT.key in built, int(str(files_read)), len(checks), failed, errors
+        home.warehouse,
+        is_published=any(key.startswith("out__") for key in work if key != REPORT.key.to_user_string()),
+        has_report=REPORT.key in built,
+        files_read=sum(int(str(metadata.get("files_read", 0))) for metadata in work.values()),
+        recomputed=[
+            key for key, metadata in work.items() if metadata.get("recomputed") or metadata.get("files_read")
+        ],
+        n_checks=len(checks),
+        failed_checks=failed,
+        errors=errors,
     )
+
+
+def open_instance(home: Home) -> AbstractContextManager[dg.DagsterInstance]:
+    return dg.DagsterInstance.local_temp(str(prepare_dagster_home(home)), storage_settings(home))
+
+
+@cache
+def job_of(assets: tuple[str, ...]) -> dg.JobDefinition:
+    if not assets:
+        return defs.resolve_job_def(refresh_job.name)
+    try:
+        chosen = dg.define_asset_job("some_assets", " or ".join(map(_as_query, assets)))
+        return dg.Definitions.merge(defs, dg.Definitions(jobs=[chosen])).resolve_job_def(chosen.name)
+    except dg.DagsterError as error:
+        raise UsageError(f"These assets cannot be selected: {error}") from error
+
+
+def _as_query(asset: str) -> str:
+    return asset if ":" in asset else re.sub(r"\w+", r'key:"\g<0>"', asset)
 
 
 def _is_interruption(event: dg.DagsterEvent) -> bool:

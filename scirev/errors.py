@@ -5,6 +5,10 @@ class ScirevError(Exception):
     """Stops a command. The message says what happened and what to do about it."""
 
 
+class UsageError(ScirevError):
+    """The arguments are wrong, whatever the data."""
+
+
 class RefusedFile(ScirevError):
     """A whole file cannot be loaded; other files still can."""
 

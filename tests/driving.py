@@ -7,20 +7,22 @@ import sys
 import time
 from collections import defaultdict
 from contextlib import contextmanager, nullcontext
-from functools import partial
+from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
+import dagster as dg
 import duckdb
 from click.testing import CliRunner
 
+import pipelines
+from pipelines import execution
 from pipelines.cli import main
-from resources.home.migration import upgraded
-from resources.layers import Layers
+from pipelines.definitions import defs
 from resources.sources.raw_layer import RawLayer
-from resources.sources.registry import Registry
-from resources.warehouse.publisher import publish
+from resources.warehouse import publication
+from scirev.checks.validation import Outcome
 from scirev.ingest.ingestion import Ingestion
-from scirev.parallel.workers import Workers
 from scirev.privacy.pseudonyms import Pseudonyms
 
 SCIREV = str(Path(sys.executable).with_name("scirev"))
@@ -47,30 +49,49 @@ def without_place(rows):
     }
 
 
+@cache
+def _job_without_checks():
+    job = dg.define_asset_job("unchecked", dg.AssetSelection.all().without_checks())
+    return dg.Definitions.merge(defs, dg.Definitions(jobs=[job])).resolve_job_def(job.name)
+
+
+@cache
+def _instance_without_history():
+    instance = dg.DagsterInstance.ephemeral()
+    instance.handle_new_event = lambda *_, **__: None
+    return instance
+
+
 class Warehouse:
-    """The pipeline without Dagster and without the checks."""
+    """A home, through the Python API. The checks and Dagster's history would take most of the time of these
+    small runs, so both are switched off; `pipelines.run` and `cli` have them."""
 
     def __init__(self, home):
         self.home = home
 
-    def load(self, *paths, enrich=False, workers=None, **options):
-        with upgraded(self.home):
-            registry = Registry(self.home)
-        for path in paths:
-            registry.remember(path, **options)
-        registry.save()
-        self.files_read = RawLayer(self.home).refresh(workers or Workers())
-        layers = Layers(self.home)
-        layers.normalise()
-        layers.enrich(partial(nullcontext, workers or Workers()) if enrich else None)
-        publish(self.home, layers.core.paths | layers.enriched.paths)
-        return self
+    def load(self, *paths, enrich=False, jobs=1, **options):
+        return self._call(pipelines.run, *paths, load_only=not enrich, jobs=jobs, **options)
 
     def forget(self, path):
-        registry = Registry(self.home)
-        registry.forget(path)
-        registry.save()
-        return self.load()
+        return self._call(pipelines.forget, path, load_only=True)
+
+    def _call(self, command, *paths, **options):
+        self.files_read, read = [], RawLayer.read
+
+        def watched_read(*arguments):
+            self.files_read += (locations := read(*arguments))
+            return locations
+
+        with (
+            patch.object(RawLayer, "read", watched_read),
+            patch.object(execution, "job_of", lambda _: _job_without_checks()),
+            patch.object(execution, "fail_dead_runs"),
+            patch.object(execution, "open_instance", lambda _: nullcontext(_instance_without_history())),
+            patch.object(publication, "check", lambda _, rules, __: [Outcome(0, {}, [])] * len(rules)),
+            patch.object(publication, "publisher_version", lambda: "unchecked"),
+        ):
+            self.report = command(*paths, home=self.home.root, **options)
+        return self
 
     def rows(self, query):
         with duckdb.connect(self.home.warehouse, read_only=True) as database:

@@ -17,7 +17,7 @@ from pipelines.cli.query import sql, who
 from pipelines.cli.report import report
 from pipelines.cli.run import forget, run
 from pipelines.cli.ui import ui
-from scirev.errors import ScirevError
+from scirev.errors import ScirevError, UsageError
 
 
 class _Commands(click.Group):
@@ -26,6 +26,8 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise
+        except UsageError as error:
+            raise click.UsageError(str(error)) from error
         except (ScirevError, OSError) as error:
             raise click.ClickException(str(error)) from error
 

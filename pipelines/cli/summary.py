@@ -1,6 +1,6 @@
 """What a run prints when it ends."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import click
@@ -8,7 +8,7 @@ import duckdb
 
 from pipelines.cli.console import print_table, printable
 from pipelines.cli.guesses import guesses, passed_over
-from pipelines.execution import RunReport
+from pipelines.run_report import RunReport
 from resources.home import Home
 from resources.sources.registry import Registry
 from resources.warehouse.connection import read_only
@@ -32,8 +32,12 @@ _WORKED_OUT = """
 """
 
 
-def print_summary(home: Home, registry: Registry, report: RunReport, of_interest: Collection[str]) -> None:
-    """`of_interest` are the locations that the command named, and those that changed."""
+def print_summary(home: Home, report: RunReport) -> None:
+    registry = Registry(home)
+    # Another run may have begun since.
+    of_interest = [location for location in report.concerned if location in registry.sources]
+    for path in report.forgotten:
+        click.echo(printable(f"Forgot {path}"))
     if report.is_published:
         with read_only(home.warehouse) as database:
             _print_contents(database, report)
@@ -51,7 +55,9 @@ def print_summary(home: Home, registry: Registry, report: RunReport, of_interest
 
     for blocks, title in ((False, "Warnings"), (True, "Failed checks")):
         checks = [
-            f"{check.name}: {check.verdict}" for check in report.failed_checks if check.blocks == blocks
+            f"{check.name}: {check.verdict}. {check.advice}"
+            for check in report.failed_checks
+            if check.blocks == blocks
         ]
         _section(title, checks, is_error=blocks)
     for error in report.errors:

@@ -3,13 +3,14 @@
 import os
 import signal
 import socket
+import subprocess
 import sys
 
 import click
 
 from pipelines.cli.options import cluster_option, home_option
 from resources.home import CLUSTER_VARIABLE, HOME_VARIABLE, Home
-from resources.orchestration.dagster_home import prepare_dagster_home
+from resources.orchestration.dagster_home import REPORT_VARIABLE, prepare_dagster_home
 from scirev.errors import ScirevError
 
 LOOPBACK = "127.0.0.1"
@@ -32,6 +33,7 @@ def ui(port: int, cluster: str | None, home: Home) -> None:
         **os.environ,
         HOME_VARIABLE: str(home.root),
         CLUSTER_VARIABLE: cluster or "",
+        REPORT_VARIABLE: _serve_report(home, port + 1),
         "DAGSTER_HOME": str(state),
         "DAGSTER_DISABLE_TELEMETRY": "1",
     }
@@ -46,3 +48,24 @@ def ui(port: int, cluster: str | None, home: Home) -> None:
     dagster = [sys.executable, "-W", "ignore:Function `dev_command`", "-m", "dagster", "dev"]
     options = ["--workspace=workspace.yaml", f"--host={LOOPBACK}", f"--port={port}", "--log-level=warning"]
     os.execve(sys.executable, [*dagster, *options], environment)
+
+
+def _serve_report(home: Home, wanted_port: int) -> str:
+    """Returns the report's address. The server ends with this process, which holds its standard input."""
+    try:
+        listening = socket.create_server((LOOPBACK, wanted_port))
+    except (OSError, OverflowError):
+        listening = socket.create_server((LOOPBACK, 0))
+    its_end, our_end = os.pipe()
+    os.set_inheritable(our_end, True)
+    with listening:
+        command = [
+            sys.executable,
+            "-P",
+            "-m",
+            "pipelines.report_server",
+            str(listening.fileno()),
+            str(home.report),
+        ]
+        subprocess.Popen(command, stdin=its_end, pass_fds=[listening.fileno()])
+        return f"http://{LOOPBACK}:{listening.getsockname()[1]}/{home.report.name}"

@@ -17,7 +17,7 @@ class ComputeResource(dg.ConfigurableResource):  # type: ignore[type-arg]
         default=None, description="A Dask scheduler's address. Without it, this machine works."
     )
     jobs: int | None = Field(
-        default=None, description="Worker processes on this machine. By default, one per core."
+        default=None, ge=1, description="Worker processes on this machine. By default, one per core."
     )
     llm: str | None = Field(
         default=None, description="Where the language model of `scirev run --llm-model` is to be asked."

@@ -1,13 +1,12 @@
 """Dagster's state inside the home folder, shared by the command line and the UI."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
-from unittest.mock import patch
 
 from resources.home import Home
 from resources.storage.json_files import write_json
+
+# Where `scirev ui` serves the report.
+REPORT_VARIABLE = "SCIREV_REPORT_URL"
 
 # YAML reads JSON.
 _SETTINGS = {
@@ -37,25 +36,13 @@ def prepare_dagster_home(home: Home) -> Path:
     return home.dagster
 
 
-@contextmanager
-def quick_event_log() -> Iterator[None]:
-    """Keeps the event log's connections open, which spares a run thousands of flushes and compilations.
-
-    Dagster opens SQLite anew for each event, and SQLite checkpoints whenever its last connection closes.
-    """
-    from dagster._core.storage.event_log.sqlite import sqlite_event_log
-    from sqlalchemy import Engine, create_engine, event
-
-    engines: dict[str, Engine] = {}
-
-    def lasting_engine(url: str, poolclass: object, **options: Any) -> Engine:
-        if url not in engines:
-            engine = engines[url] = create_engine(url, **options)
-            # With a write-ahead log, a power cut can then lose the last events, but not damage the file.
-            event.listen(engine, "connect", lambda opened, _: opened.execute("PRAGMA synchronous = NORMAL"))
-            stack.callback(engine.dispose)
-            stack.enter_context(patch.object(engine, "dispose"))
-        return engines[url]
-
-    with ExitStack() as stack, patch.object(sqlite_event_log, "create_engine", lasting_engine):
-        yield
+def storage_settings(home: Home) -> dict[str, object]:
+    """For a run outside the UI, on top of the home's own settings unless those choose a storage."""
+    own = (home.dagster / "dagster.yaml").read_text("utf-8")
+    event_log = {"module": "resources.orchestration.event_log", "class": "PooledEventLog"}
+    folder = {"base_dir": str(home.dagster / "history" / "runs")}
+    return (
+        {}
+        if "storage" in own.replace("_core.storage", "")
+        else {"event_log_storage": event_log | {"config": folder}}
+    )

@@ -9,7 +9,7 @@ import duckdb
 import msgspec
 
 from resources.home import Home
-from resources.storage.code_version import release_version
+from resources.storage.code_version import code_version
 from resources.storage.fingerprints import fingerprint
 from resources.storage.json_files import read_note, write_json
 from resources.storage.replacing import remove_drafts, replacing
@@ -29,6 +29,10 @@ class Written(msgspec.Struct):
     n_shown: int
     n_entries: int
     fingerprint: str = ""
+
+
+def report_version() -> str:
+    return code_version(build_report.__module__)
 
 
 def write_report(warehouse: Path, out: Path, papers: Sequence[str] = ()) -> Written:
@@ -51,6 +55,10 @@ class HomeReport:
         self._home = home
         self._note = home.layers / "report.json"
 
+    def is_current(self) -> bool:
+        written = read_note(self._note, Written)
+        return written is not None and written.fingerprint == self._fingerprint()
+
     def refresh(self) -> Written | None:
         """None if a file that is no report has its name."""
         report = self._home.report
@@ -67,8 +75,7 @@ class HomeReport:
     def remove_if_stale(self) -> None:
         """A report of an earlier publication could hold text that has since been forgotten."""
         remove_drafts(self._home.root, self._home.report.name)
-        written = read_note(self._note, Written)
-        if written and written.fingerprint == self._fingerprint():
+        if self.is_current():
             return
         self._note.unlink(missing_ok=True)
         if shown := self._publication():
@@ -86,4 +93,4 @@ class HomeReport:
         return found[1].decode(errors="replace") if found else None
 
     def _fingerprint(self) -> str:
-        return f"{fingerprint(self._home.warehouse, self._home.report)} {release_version()}"
+        return f"{fingerprint(self._home.warehouse, self._home.report)} {report_version()}"

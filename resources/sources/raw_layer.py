@@ -108,6 +108,31 @@ class RawLayer:
         self._shards.keep_only(self._used_shards())
         return list(pending)
 
+    def find(self):
+        return pl.DataFrame({"kind": ["tables"] * len(self.registry.inputs())}, {"kind": pl.String})
+
+    def read(self, kind, workers):
+        return self.refresh(workers) if kind.name == "tables" else []
+
+    def place(self):
+        pass
+
+    def found_version(self):
+        return "1"
+
+    def data_version(self, kind):
+        return "1"
+
+    def placed_version(self):
+        return self.fingerprint()
+
+    def sources_of(self, kind):
+        return self.listing()
+
+    def inbox_fingerprint(self):
+        files = [f for i in self.registry.inputs(True).values() for f in i.files]
+        return fingerprint(*files), files
+
     def scan(self) -> dict[str, pl.LazyFrame]:
         """Each raw table, over all sources in the order of their locations."""
         sources = [source for _, source in sorted(self.registry.sources.items())]

@@ -21,12 +21,12 @@ Function = Callable[[pl.DataFrame], pl.DataFrame]
 class ResultCache:
     """Each batch is a file of its own, so work resumes where it stopped."""
 
-    def __init__(self, folder: Path, schema: pl.Schema, edition: str) -> None:
+    def __init__(self, folder: Path, schema: pl.Schema, version: str) -> None:
         self._shards = Shards(folder)
         self._schema = pl.Schema({**_KEY_SCHEMA, **schema})
         # Polars does not promise the same hashes in its next release.
-        self._edition = digest(edition.encode(), pl.__version__.encode())
-        self._names = sorted(name for name in self._shards.sound() if name.startswith(self._edition))
+        self._version = digest(version.encode(), pl.__version__.encode())
+        self._names = sorted(name for name in self._shards.sound() if name.startswith(self._version))
         self._shards.keep_only(set(self._names))
 
     def __bool__(self) -> bool:
@@ -62,7 +62,7 @@ class ResultCache:
         self, function: Function, batches: Iterable[pl.DataFrame], workers: Workers, progress: Progress
     ) -> None:
         numbered = enumerate(batches, len(self._names))
-        jobs = ((f"{self._edition}.{number:06}", rows) for number, rows in numbered if len(rows))
+        jobs = ((f"{self._version}.{number:06}", rows) for number, rows in numbered if len(rows))
         for name, n_rows in workers.map(partial(_store, self._shards, self._schema, function), jobs):
             self._names.append(name)
             progress.advance(n_rows)

@@ -46,9 +46,7 @@ log = logging.getLogger("scirev")
 
 
 def publish(
-    home: Home,
-    tables: Mapping[str, Path],
-    check: Callable[[duckdb.DuckDBPyConnection], Checked] = lambda _: (),
+    home: Home, tables: Mapping[str, Path], check: Callable[[duckdb.DuckDBPyConnection], Checked]
 ) -> None:
     """`check` sees the new file before the rename, and gives the rows of the table `checks`."""
     staging = home.layers / "staging"
@@ -106,27 +104,31 @@ def _replay_log(target: Path) -> None:
 
 
 def _build(database: duckdb.DuckDBPyConnection, tables: Mapping[str, Path]) -> None:
-    for table in (*TABLES, *ENRICHED_TABLES):
+    # Each statement outside a transaction would wait for the disk.
+    database.begin()
+    for table in (*TABLES, *ENRICHED_TABLES, PUBLICATION, CHECKS):
         _create(database, table)
+    create_macros(database)
+    database.commit()
+    for table in (*TABLES, *ENRICHED_TABLES):
         # DuckDB would take brackets in a folder's name for a pattern.
         pattern = "".join(f"[{char}]" if char in "*?[" else char for char in str(tables[table.name]))
         database.execute(
             f"INSERT INTO {table.name} BY NAME FROM read_parquet(?, hive_partitioning = false)", [pattern]
         )
-    _create(database, PUBLICATION)
     objects = list(map(str, OBJECTS))
     published = [FORMAT_VERSION, version("scirev"), datetime.now(UTC).replace(tzinfo=None), objects]
     database.execute(f"INSERT INTO {PUBLICATION.name} VALUES (?, ?, ?, ?)", published)
-    create_macros(database)
     [(n_ratings,)] = database.execute(f"SELECT count(*) FROM {ANNOTATIONS.name}").fetchall()
     if n_ratings <= _RATINGS_FOR_ONE_THREAD:
         database.execute("SET threads = 1")
+    database.begin()
     create_views(database)
+    database.commit()
     database.execute("RESET threads")
 
 
 def _record(database: duckdb.DuckDBPyConnection, checked: Checked) -> None:
-    _create(database, CHECKS)
     rows = [
         (rule.relation.name, rule.name, rule.blocks, outcome.passed, outcome.n_rows, outcome.verdict)
         for rule, outcome in checked

@@ -31,6 +31,13 @@ class Rule:
     expectations: tuple[Expectation, ...]
     # Otherwise the rule reports a finding, and only warns.
     blocks: bool = True
+    # What a failure means for the figures, and what to do.
+    advice: str = (
+        "Nothing is published, so the warehouse is as it was. Correct the file that these rows come from, or "
+        "`scirev forget` it. If no file is at fault, scirev is."
+    )
+    # For a rule whose every offender is worth a line in the log, with the offender's fields in braces.
+    offender_line: str | None = None
 
     @property
     def title(self) -> str:

@@ -24,6 +24,10 @@ class Outcome:
         return not self.failures
 
     @property
+    def n_failed(self) -> int:
+        return max(self.failures.values(), default=0)
+
+    @property
     def verdict(self) -> str:
         if self.passed:
             return f"Holds for all {self.n_rows:,} rows."
@@ -32,7 +36,7 @@ class Outcome:
         first = ", ".join(
             f"{name}={_shown(value)}" for name, value in self.offenders[0].items() if value is not None
         )
-        return f"Fails for {max(self.failures.values()):,} of {self.n_rows:,} rows, such as {first}"
+        return f"Fails for {self.n_failed:,} of {self.n_rows:,} rows, such as {first}"
 
 
 def _shown(value: object) -> str:

@@ -11,6 +11,7 @@ _POLARS_TYPES: dict[SqlType, pl.DataType] = {
     "JSON": pl.String(),
     "BIGINT": pl.Int64(),
     "DOUBLE": pl.Float64(),
+    "FLOAT[]": pl.List(pl.Float32),
     "BOOLEAN": pl.Boolean(),
     "TIMESTAMP": pl.Datetime(),
 }

@@ -3,7 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
-SqlType = Literal["VARCHAR", "VARCHAR[]", "VARCHAR[][]", "JSON", "BIGINT", "DOUBLE", "BOOLEAN", "TIMESTAMP"]
+SqlType = Literal[
+    "VARCHAR", "VARCHAR[]", "VARCHAR[][]", "JSON", "BIGINT", "DOUBLE", "FLOAT[]", "BOOLEAN", "TIMESTAMP"
+]
 
 
 @dataclass(frozen=True)

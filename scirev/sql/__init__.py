@@ -20,9 +20,9 @@ _MACRO_NAMES = """
     stat_kappas stat_pair_counts stat_pairs stat_cohen stat_cohen_mean stat_report stat_item_labels
     alpha_of agreement_of
 """
-_MACROS = {name: (_FOLDER / "macros" / f"{name}.sql").read_text("utf-8") for name in _MACRO_NAMES.split()}
+MACROS = {name: (_FOLDER / "macros" / f"{name}.sql").read_text("utf-8") for name in _MACRO_NAMES.split()}
 
-MACRO_KINDS = {name: "MACRO TABLE" if ") AS TABLE" in sql else "MACRO" for name, sql in _MACROS.items()}
+MACRO_KINDS = {name: "MACRO TABLE" if ") AS TABLE" in sql else "MACRO" for name, sql in MACROS.items()}
 VIEW_KINDS = {view.name: "TABLE" if view in STORED_VIEWS else "VIEW" for view in VIEWS}
 
 
@@ -35,7 +35,7 @@ def literal(text: object) -> str:
 
 
 def create_macros(database: duckdb.DuckDBPyConnection) -> None:
-    for name, sql in _MACROS.items():
+    for name, sql in MACROS.items():
         comment = " ".join(line.removeprefix("-- ") for line in sql[: sql.index("CREATE")].splitlines())
         database.execute(f"{sql}; COMMENT ON {MACRO_KINDS[name]} {name} IS {literal(comment)}")
 

@@ -67,7 +67,7 @@ def test_a_run_reports_what_failed_and_names_no_person_or_folder(tmp_path, home)
         page.text("#checks strong")
         == "agreement.annotators_agree sources.files_are_current sources.nothing_quarantined"
     )
-    assert "path=votes.csv, records_quarantined=1" in page.text("#checks")
+    assert "path=votes.csv, line=8" in page.text("#checks")
     # By hand: 1 - (2/6) / (18/30).
     assert "0.444 alpha_nominal" in page.text("#agreement")
     assert "Too low to rely on by this estimate, but the interval reaches “reliable”." in page.text(

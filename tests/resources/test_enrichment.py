@@ -4,9 +4,8 @@ from collections import Counter
 
 import pytest
 
-from resources import enrichment as steps
-from resources.layers import Layers
-from scirev import enrichment
+from pipelines import RunFailed
+from resources.enrichments import detections, edits, enrichment, intentions
 from tests.corpus import candidates, contents, labelled_pairs, prose, reworded, two_versions
 from tests.records import ballot, earlyscirev, jsonl, pararev, sentences
 
@@ -23,8 +22,8 @@ def work(monkeypatch):
 
         return counted
 
-    for name in ("detected", "described", "predicted"):
-        monkeypatch.setattr(enrichment, name, counting(name, getattr(enrichment, name)))
+    for module, name in ((detections, "detected"), (edits, "described"), (intentions, "predicted")):
+        monkeypatch.setattr(module, name, counting(name, getattr(module, name)))
     return counts
 
 
@@ -55,14 +54,14 @@ def test_loading_only_keeps_earlier_results_but_none_for_a_changed_text(tmp_path
 
 
 def test_work_resumes_where_it_stopped(tmp_path, warehouse, work, monkeypatch):
-    monkeypatch.setattr(steps, "_BATCH_ROWS", 8)
-    detected = enrichment.detected
+    monkeypatch.setattr(enrichment, "BATCH_ROWS", 8)
+    detected = detections.detected
     monkeypatch.setattr(
-        enrichment, "detected", lambda rows: detected(rows) if work["detected"] < 16 else 1 / 0
+        detections, "detected", lambda rows: detected(rows) if work["detected"] < 16 else 1 / 0
     )
-    with pytest.raises(ZeroDivisionError):
+    with pytest.raises(RunFailed, match="ZeroDivisionError"):
         warehouse.load(candidates(tmp_path / "dump", 30), enrich=True)
-    monkeypatch.setattr(enrichment, "detected", detected)
+    monkeypatch.setattr(detections, "detected", detected)
     assert (
         warehouse.load(enrich=True).value("SELECT count(score) FROM candidate_comments")
         == work["detected"]
@@ -71,7 +70,7 @@ def test_work_resumes_where_it_stopped(tmp_path, warehouse, work, monkeypatch):
 
 
 def test_a_batch_that_was_stored_twice_or_damaged_counts_once(tmp_path, home, warehouse, monkeypatch):
-    monkeypatch.setattr(steps, "_BATCH_ROWS", 2)
+    monkeypatch.setattr(enrichment, "BATCH_ROWS", 2)
     warehouse.load(candidates(tmp_path / "dump", 6), two_versions(tmp_path / "essay"), enrich=True)
     expected = contents(home.warehouse)
     assert expected["selection"][0] == 2
@@ -80,8 +79,8 @@ def test_a_batch_that_was_stored_twice_or_damaged_counts_once(tmp_path, home, wa
             if number:
                 part.write_bytes(part.read_bytes()[::-1])
             else:
-                edition, _, rest = part.name.split(".", 2)
-                shutil.copy(part, folder / f"{edition}.999999.{rest}")
+                version, _, rest = part.name.split(".", 2)
+                shutil.copy(part, folder / f"{version}.999999.{rest}")
     shutil.rmtree(home.layers / "enriched")
     assert contents(warehouse.load(enrich=True).home.warehouse) == expected
 
@@ -150,10 +149,3 @@ def test_the_selection_follows_an_alignment_that_changes_under_the_same_texts(tm
 
     assert is_selected(revised, second)
     assert not is_selected("", f"{revised} {second}")
-
-
-def test_loading_only_with_a_language_model_does_not_pass_for_enrichment(tmp_path, home, warehouse):
-    warehouse.load(pairs(tmp_path / "own", "A text."))
-    home.answers.touch()
-    Layers(home).enrich(None, llm="http://127.0.0.1")
-    assert warehouse.load(enrich=True).value("SELECT count(*) FROM revision_measures") == 1

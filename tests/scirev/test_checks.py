@@ -2,12 +2,14 @@ import polars as pl
 import pytest
 
 from resources.home import Home
-from resources.layers import Layers
 from resources.sources.registry import SAMPLE
+from resources.storage.table_store import TableStore
 from resources.warehouse.connection import read_only
 from scirev import checks
 from scirev.checks import VIEW_RULES, deciding_rows
 from scirev.checks.validation import Validator
+from scirev.schema.enriched import ENRICHED_TABLES
+from scirev.schema.tables import TABLES
 from tests.driving import Warehouse
 
 RULES = {rule.title: rule for rule in checks.RULES}
@@ -24,7 +26,7 @@ def sound_tables(tmp_path_factory):
     home = Warehouse(Home(tmp_path_factory.mktemp("home"))).load(SAMPLE, enrich=True).home
     with read_only(home.warehouse) as database:
         views = {rule.relation.name: database.table(rule.relation.name).pl().lazy() for rule in VIEW_RULES}
-    return {**Layers(home).core.scan(), **Layers(home).enriched.scan(), **views}
+    return {table.name: TableStore(home).load(table).scan() for table in (*TABLES, *ENRICHED_TABLES)} | views
 
 
 def with_a_row(rows):
@@ -55,7 +57,8 @@ FAULTS = [
     ("sources.values", setting(status="odd")),
     ("sources.nothing_lost", setting(records_loaded=1)),
     ("sources.files_are_current", setting(status="missing")),
-    ("sources.nothing_quarantined", setting(records_quarantined=1)),
+    ("sources.nothing_quarantined", None),
+    ("sources.something_is_loaded", lambda rows: rows.clear()),
     ("quarantine.values", setting(line=0)),
     ("quarantine.references", setting(source_id="none")),
     ("revisions.values", setting(revision_id=None)),
@@ -130,13 +133,19 @@ def test_a_rule_passes_sound_tables_and_names_the_offenders_in_spoilt_ones(
     rule = RULES[name]
     assert validator.check(rule, sound_tables).passed
 
-    outcome = validator.check(
-        rule, {**sound_tables, rule.relation.name: spoil(sound_tables[rule.relation.name])}
-    )
+    if spoil:
+        spoilt = {rule.relation.name: spoil(sound_tables[rule.relation.name])}
+    else:
+        source_id = sound_tables["sources"].collect()["source_id"][0]
+        spoilt = {"quarantine": setting(source_id=source_id)(sound_tables["quarantine"])}
+    outcome = validator.check(rule, sound_tables | spoilt)
     assert not outcome.passed
     assert len(outcome.offenders) > 0
     named_by = {
         "schema": ["column"],
+        "something_is_loaded": ["sources"],
+        "files_are_current": ["path", "problem"],
+        "nothing_quarantined": ["path", "line", "reason"],
         "rebuild_the_text": ["dataset", "revision_id"],
         "labels_are_spelt_alike": ["question", "label", "also_spelt"],
     }

@@ -7,6 +7,8 @@ from scirev.export.splits.balance import ENOUGH_GROUPS, Deal
 from scirev.export.splits.holding import granted
 from scirev.export.splits.record import BITS, TEXT_KEYS, TRAIN
 from scirev.export.splits.shares import Shares
+from scirev.schema.mining import MINED_DATASET
+from scirev.schema.tables import VERSIONS_FORMAT
 from scirev.text import digest
 
 
@@ -36,8 +38,10 @@ def _in_strata(rows: pl.DataFrame) -> pl.DataFrame:
         .filter(pl.col("new").is_not_null() | (pl.col("bit") > 0))
     )
     kind = ("is_exported", "is_unscored")
-    # Datasets too small to be divided are balanced together, or all would go to train.
-    is_divisible = pl.col("group").n_unique().over("dataset", *kind) >= ENOUGH_GROUPS
+    # With a file for each paper, no dataset can be divided, and all would go to train unless they are
+    # balanced together. But a lone paper that was mined is better in train.
+    is_of_papers = pl.col("dataset").is_in([MINED_DATASET, VERSIONS_FORMAT])
+    is_divisible = is_of_papers | (pl.col("group").n_unique().over("dataset", *kind) >= ENOUGH_GROUPS)
     dataset = pl.when(is_divisible).then(pl.col("dataset").rank("dense")).otherwise(0)
     stratum = 4 * dataset.cast(pl.Int64) + 2 * pl.col(kind[0]) + pl.col(kind[1])
     return rows.with_columns(stratum=stratum).with_columns(pl.col("stratum").rank("dense").cast(pl.Int64) - 1)
