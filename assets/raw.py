@@ -9,6 +9,7 @@ from assets.metadata import asset_key, materialised, relation_spec
 from resources.orchestration.compute_resource import ComputeResource
 from resources.orchestration.dagster_history import clear_stale_history
 from resources.orchestration.home_resource import HomeResource
+from resources.sources.kinds import source_kinds
 from resources.sources.raw_layer import RawLayer
 from scirev.schema.raw import RAW_TABLES
 
@@ -31,7 +32,8 @@ def ingest(home: HomeResource, compute: ComputeResource) -> Iterator[dg.Material
     with home.open() as folder:
         layer = RawLayer(folder)
         with compute.workers(folder)() as workers:
-            read = layer.refresh(workers)
+            read = [key for kind in source_kinds() for key in layer.read(kind, workers)]
+        layer.place()
         clear_stale_history(layer.registry)
         files = layer.listing().lazy().select("path", "format", "status", "problem")
         yield materialised(SOURCE_FILES.key, files, files_read=len(read))

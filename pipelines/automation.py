@@ -10,8 +10,6 @@ from tzlocal import get_localzone_name
 from pipelines.dead_runs import fail_dead_runs, unfinished_runs
 from resources.home import Home
 from resources.sources.raw_layer import RawLayer
-from resources.storage.fingerprints import fingerprint
-from scirev.text import digest
 
 # A file that is still being copied keeps changing.
 SETTLE_SECONDS = 3
@@ -43,13 +41,10 @@ def inbox_sensor(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.Skip
             # A run that the sensor started over is not started over again, lest memory end each in turn.
             if any(_RESTART_TAG not in run.tags for run in dead):
                 return dg.RunRequest(run_key=dead[0].run_id, tags={_RESTART_TAG: ""})
-    layer = RawLayer(home)
-    inputs = layer.registry.inputs(only_inbox=True)
-    waiting = layer.changed(inputs)
-    if not waiting:
+    inbox, files = RawLayer(home).inbox_fingerprint()
+    if not files:
         return dg.SkipReason(f"Nothing new in {home.inbox}")
-    files = [file for location in waiting for file in inputs[location].files]
     if any(0 <= time.time() - file.stat().st_ctime < SETTLE_SECONDS for file in files):
         return dg.SkipReason("A file is still being written")
     # Dagster starts one run for a key, so the same files never start a second.
-    return dg.RunRequest(run_key=digest(ascii(list(waiting)).encode(), fingerprint(*files).encode()))
+    return dg.RunRequest(run_key=inbox)

@@ -37,7 +37,7 @@ class Layers:
     def normalise(self) -> None:
         raw = RawLayer(self._home)
         self.core.update(
-            raw.fingerprint(),
+            raw.placed_version(),
             lambda: normalise(raw.listing(), raw.scan(), placement(raw.registry), raw.pseudonyms),
         )
 

@@ -16,6 +16,7 @@ from click.testing import CliRunner
 from pipelines.cli import main
 from resources.home.migration import upgraded
 from resources.layers import Layers
+from resources.sources.kinds import source_kinds
 from resources.sources.raw_layer import RawLayer
 from resources.sources.registry import Registry
 from resources.warehouse.publisher import publish
@@ -59,7 +60,9 @@ class Warehouse:
         for path in paths:
             registry.remember(path, **options)
         registry.save()
-        self.files_read = RawLayer(self.home).refresh(workers or Workers())
+        raw = RawLayer(self.home)
+        self.files_read = [key for kind in source_kinds() for key in raw.read(kind, workers or Workers())]
+        raw.place()
         layers = Layers(self.home)
         layers.normalise()
         layers.enrich(partial(nullcontext, workers or Workers()) if enrich else None)

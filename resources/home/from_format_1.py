@@ -1,6 +1,7 @@
-"""Format 1 named each dataset after a stem, knew no source's people, and left some names in the raw rows."""
+"""Format 1 named each dataset after a stem, knew no source's kind or people, and left names in raw rows."""
 
 import re
+from pathlib import PurePath
 
 import msgspec
 import polars as pl
@@ -18,13 +19,27 @@ _NOT_AN_ANNOTATOR = ": not an annotator, by its name"
 _WITH_PEOPLE = {"annotations": "annotator", "revisions": "extra", "tasks": "data"}
 
 
+class _Source(msgspec.Struct):
+    # For the changes between two versions, the location of the first. The key began with that of the second.
+    earlier: str | None = None
+
+
+class _SourceList(msgspec.Struct):
+    sources: dict[str, _Source] = {}
+
+
 def upgrade(home: Home) -> None:
     keep_published_splits(home)
     if not home.sources.exists():
         return
     state, pseudonyms = read_json(home.sources, SourceList), load_pseudonyms(home)
     pseudonyms.annotators.update(pseudonyms.people)
-    for source in state.sources.values():
+    for key, was in read_json(home.sources, _SourceList).sources.items():
+        source = state.sources[key]
+        if was.earlier:
+            source.kind, source.made_from = "compared_versions", [was.earlier, str(PurePath(key).parent)]
+        elif not source.kind:
+            source.kind = "mined_papers" if source.format == "latex" else "tables"
         source.is_own_table = source.format in _OWN_FORMATS
         if source.is_own_table and source.dataset:
             source.earlier_datasets, source.dataset = [source.dataset], None
@@ -48,7 +63,7 @@ def _upgrade_rows(shards: Shards, sources: list[Source], pseudonyms: Pseudonyms)
         for name in sound & {name for source in sources for name in source.shards.get(table, ())}:
             rows = shards.read(name)
             if not (hidden := _with_people_hidden(table, rows, pseudonyms)).equals(rows):
-                new_names[name] = shards.write(hidden, name.rsplit(".", 3)[0])
+                new_names[name] = shards.write(hidden, table)
             if table in _WITH_PEOPLE:
                 aliases = hidden.select(
                     "source_id", alias=pl.col(_WITH_PEOPLE[table]).str.extract_all(PSEUDONYM)

@@ -2,13 +2,13 @@
 
 import os
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import PurePath
 
 import polars as pl
 
-from resources.sources.discovery import CHANGES
 from resources.sources.registry import Registry
+from resources.sources.source_list import Source
 from scirev.privacy.known_names import KnownNames
 from scirev.privacy.pseudonyms import Pseudonyms
 from scirev.privacy.raw_tables import known_names
@@ -21,9 +21,26 @@ _COPIED = ("source_id", "format", "container", "dataset", "sha256", "status", "r
 
 def listing(registry: Registry, pseudonyms: Pseudonyms) -> pl.DataFrame:
     """The columns of `sources` that the registry knows, and what normalising needs besides."""
-    sources = {
-        place: source for place, source in sorted(registry.sources.items()) if source.status != "passed_over"
-    }
+    return _rows(registry, pseudonyms, _listed(registry))
+
+
+def listing_of_kind(registry: Registry, pseudonyms: Pseudonyms, kind: str) -> pl.DataFrame:
+    listed = _listed(registry)
+    source_ids = [source.source_id for source in listed.values() if source.kind == kind]
+    # A path is as long as it takes to tell it from those of all kinds.
+    rows = _rows(registry, pseudonyms, listed if source_ids else {})
+    rows = rows.filter(pl.col("source_id").is_in(source_ids))
+    # A dataset keeps a name that has just become known until the sources are placed.
+    names = known_names(pseudonyms)
+    hidden = {dataset: names.in_name(dataset) for dataset in rows["dataset"].drop_nulls().unique()}
+    return rows.with_columns(pl.col("dataset").replace(hidden)) if hidden else rows
+
+
+def _listed(registry: Registry) -> dict[str, Source]:
+    return {key: source for key, source in sorted(registry.sources.items()) if source.is_listed}
+
+
+def _rows(registry: Registry, pseudonyms: Pseudonyms, sources: Mapping[str, Source]) -> pl.DataFrame:
     names, known = known_names(pseudonyms), polars_schema(SOURCES)
     schema = {name: known[name] for name in _COPIED} | {
         "is_own_table": pl.Boolean(),
@@ -31,8 +48,8 @@ def listing(registry: Registry, pseudonyms: Pseudonyms) -> pl.DataFrame:
     }
     columns = {name: [getattr(source, name) for source in sources.values()] for name in schema}
     problems = [
-        source.problem and names.in_name(_without_folders(source.problem, registry.path(location)))
-        for location, source in sources.items()
+        source.problem and names.in_name(_without_folders(source.problem, registry.path(key)))
+        for key, source in sources.items()
     ]
     return pl.DataFrame(columns, schema).with_columns(
         pl.Series("path", shown_paths(registry, pseudonyms, sources), pl.String),
@@ -40,18 +57,18 @@ def listing(registry: Registry, pseudonyms: Pseudonyms) -> pl.DataFrame:
     )
 
 
-def shown_paths(registry: Registry, pseudonyms: Pseudonyms, locations: Collection[str]) -> list[str]:
+def shown_paths(registry: Registry, pseudonyms: Pseudonyms, keys: Collection[str]) -> list[str]:
     everybody, shown = known_names(pseudonyms), []
-    for location, path in zip(locations, short_paths(registry, locations), strict=True):
+    for key, path in zip(keys, short_paths(registry, keys), strict=True):
         # Of two annotators with one first name, a file is named after its own.
-        own = [alias for alias in registry.sources[location].people if alias in pseudonyms.annotators]
+        own = [alias for alias in registry.sources[key].people if alias in pseudonyms.annotators]
         if len(own) == 1:
             path = KnownNames({own[0]: pseudonyms.people[own[0]]}).in_name(path)
         shown.append(pseudonyms.for_addresses(everybody.in_name(path)))
     return shown
 
 
-def short_paths(registry: Registry, locations: Collection[str]) -> list[str]:
+def short_paths(registry: Registry, keys: Collection[str]) -> list[str]:
     """Each from the path that was given to `run` on, with more folders where two would look alike."""
     roots = {PurePath(root).parts for root in registry.state.remembered}
     # The name of the folder around the home says nothing about a file, and can be its owner's.
@@ -63,10 +80,10 @@ def short_paths(registry: Registry, locations: Collection[str]) -> list[str]:
         root = next((parts[:n] for n in range(2, len(parts)) if parts[:n] in roots), parts)
         if root in around_home and root != parts:
             return len(root)
-        return len(root) - (2 if root[-1] == CHANGES else 1)
+        return len(root) - 1
 
-    wholes = [PurePath(location).parts for location in locations]
-    starts = list(map(start, wholes))
+    wholes = [PurePath(key).parts for key in keys]
+    starts = [start(PurePath(registry.locations_of(key)[-1]).parts) for key in keys]
     while True:
         paths = [
             "/".join((_ANCHORS.get(parts[at], parts[at]), *parts[at + 1 :]))

@@ -12,13 +12,20 @@ from scirev.privacy.pseudonyms import PSEUDONYM, Pseudonyms
 from scirev.privacy.raw_tables import suspect_values
 
 
-def note_exposed_names(
-    registry: Registry, pseudonyms: Pseudonyms, known_before: Collection[str], shown_before: Collection[str]
-) -> None:
+class ExposedNames:
     """A name that is new as an annotator's may have been shown before, in the name of a file."""
-    names = _names_of(pseudonyms, pseudonyms.annotators.difference(known_before))
-    if names and any(names.in_name(path) != path for path in short_paths(registry, shown_before)):
-        registry.state.history_is_stale = True
+
+    def __init__(self, registry: Registry, pseudonyms: Pseudonyms) -> None:
+        self._registry, self._pseudonyms = registry, pseudonyms
+        self._known = set(pseudonyms.annotators)
+        self._shown = [key for key, source in registry.sources.items() if source.is_listed]
+
+    def note(self) -> None:
+        """Asks for the history of runs to be cleared, if that has happened since this was made."""
+        state = self._registry.state
+        if names := _names_of(self._pseudonyms, self._pseudonyms.annotators - self._known):
+            paths = (*short_paths(self._registry, self._shown), *state.dropped_paths)
+            state.history_is_stale |= any(names.in_name(path) != path for path in paths)
 
 
 def drop_unused_names(registry: Registry, pseudonyms: Pseudonyms, raw: Mapping[str, pl.LazyFrame]) -> None:
@@ -27,7 +34,7 @@ def drop_unused_names(registry: Registry, pseudonyms: Pseudonyms, raw: Mapping[s
         alias for source in registry.sources.values() for alias in source.people
     }
     if names := _names_of(pseudonyms, unused & pseudonyms.annotators):
-        listed = [place for place, source in registry.sources.items() if source.status != "passed_over"]
+        listed = [key for key, source in registry.sources.items() if source.is_listed]
         paths = map(names.in_name, short_paths(registry, listed))
         for hidden in (*paths, *map(names.in_text, suspect_values(raw, names))):
             unused -= set(re.findall(PSEUDONYM, hidden))

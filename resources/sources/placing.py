@@ -6,7 +6,6 @@ from pathlib import PurePath
 
 import polars as pl
 
-from resources.sources.discovery import CHANGES
 from resources.sources.registry import Registry
 from resources.sources.source_list import Source
 from scirev.datasets.contents import RawContents
@@ -28,15 +27,16 @@ Raw = Mapping[str, pl.LazyFrame]
 _CORPORA_WITH_LABELS = {dataset for dataset, _ in QUESTIONS}
 
 
-def place_sources(registry: Registry, raw: Raw, pseudonyms: Pseudonyms, has_read: bool) -> None:
+def place_sources(registry: Registry, raw: Raw, pseudonyms: Pseudonyms) -> None:
     names = known_names(pseudonyms)
     _replace_moved(registry, raw, pseudonyms)
     _name_as_told(registry, names)
     _group(registry, raw, pseudonyms, names)
-    if has_read or not all(source.is_placed for source in _loaded(registry).values()):
+    if registry.state.has_new_rows or not all(source.is_placed for source in _loaded(registry).values()):
         _name_papers(registry, raw)
     for source in _loaded(registry).values():
         source.is_placed = True
+    registry.state.has_new_rows = False
 
 
 def placement(registry: Registry) -> Placement:
@@ -151,7 +151,7 @@ def _group(registry: Registry, raw: Raw, pseudonyms: Pseudonyms, names: KnownNam
         if not (source := sources[files[file]]).earlier_datasets:
             problem = f"{doubt}. Give it again with --dataset, and the name of the one that it belongs to"
             registry.sources[files.pop(file)] = Source(
-                source.source_id, problem=problem, people=source.people
+                source.source_id, source.kind, problem=problem, people=source.people
             )
     groups = [group for group in grouping.groups if group.files[0] in files]
     name_groups(groups, names, _CORPORA_WITH_LABELS)
@@ -194,7 +194,7 @@ def _name_papers(registry: Registry, raw: Raw) -> None:
     its_texts: dict[tuple[str, PurePath], set[int]] = defaultdict(set)
     for source_id, paper_id, hashes in with_texts.collect().iter_rows():
         location, source = sources[source_id]
-        path = PurePath(spelt(registry.path(location.removesuffix(CHANGES))))
+        path = PurePath(spelt(registry.path(registry.locations_of(location)[-1])))
         entries.append((paper_id not in source.paper_prefixes, location, paper_id, path))
         its_texts[place_of(paper_id, path)].update(filter(None, hashes))
     paper_ids = PaperIds()
@@ -203,7 +203,7 @@ def _name_papers(registry: Registry, raw: Raw) -> None:
         decided = source.paper_prefixes.get(paper_id)
         prefix = paper_ids.prefix(paper_id, path, its_texts[place_of(paper_id, path)], decided)
         source.paper_prefixes[paper_id] = prefix
-        if is_new and prefix and not location.endswith(CHANGES):
+        if is_new and prefix and not source.made_from:
             source.placement_notes.append(
                 f"{path} is the paper {prefix}{paper_id}, since another has its name"
             )

@@ -1,16 +1,17 @@
 """What a worker does with a chunk of an input: it stores the rows, and says where."""
 
-import hashlib
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
-from resources.storage.raw_shards import ShardNames, ShardWriter
+from resources.sources.finding import Found
+from resources.sources.kinds.base import Chunk, Reading, Summary
+from resources.sources.sightings import sha256
+from resources.storage.raw_shards import ShardWriter, Written
 from resources.storage.shards import Shards
 from scirev.errors import NotAnInput, RefusedFile, UnreadableFile
-from scirev.ingest.chunks import Chunk
-from scirev.ingest.conversion import Batch
+from scirev.ingest.batches import Batch
 from scirev.ingest.ingestion import refusing_unreadable
 from scirev.parallel.batching import batched
 from scirev.privacy.pseudonyms import Pseudonyms
@@ -20,28 +21,21 @@ _BATCH_JOBS, _BATCH_BYTES = 100, 2 * 2**20
 
 @dataclass(frozen=True)
 class Job:
-    location: str
+    key: str
     source_id: str
     size: int
-    chunk: Chunk | None
-    # Files whose SHA-256 is wanted.
-    hashed: Sequence[Path] = ()
+    chunk: Chunk
+    # The files of an input whose SHA-256 the search failed to get.
+    unhashed: Sequence[Path] = ()
 
 
 @dataclass
 class Stored:
-    location: str
+    key: str
     size: int
     sha256: str | None = None
-    format: str | None = None
-    container: str | None = None
-    # None for people's own tables, whose dataset is decided once all files are read.
-    corpus: str | None = None
-    awaits_sibling: bool = False
-    guesses: list[str] = field(default_factory=list)
-    # From the start of the input to the end of the chunk.
-    records_read: int = 0
-    shards: ShardNames = field(default_factory=dict)
+    summary: Summary = field(default_factory=Summary)
+    written: Written = field(default_factory=Written)
     people: dict[str, str] = field(default_factory=dict)
     annotators: set[str] = field(default_factory=set)
     problem: str | None = None
@@ -50,13 +44,33 @@ class Stored:
     is_transient: bool = False
 
 
-def store(shards: Shards, key: bytes, jobs: Sequence[Job]) -> list[Stored]:
+def jobs_of(key: str, source_id: str, found: Found, may_split: bool) -> Iterator[Job]:
+    kind, job = found.input.kind, partial(Job, key, source_id)
+    unhashed = () if found.sighting.sha256 else found.input.files
+    try:
+        with refusing_unreadable():
+            chunks = kind.split(found.input, found.hints) if may_split and not unhashed else None
+            is_split = False
+            for chunk, size in chunks or ():
+                is_split = True
+                yield job(size, chunk)
+            if not is_split:
+                yield job(found.sighting.size, kind.whole(found.input, found.hints), unhashed)
+    except RefusedFile as refusal:
+        yield job(0, partial(_refuse, refusal))
+
+
+def batched_jobs(jobs: Iterable[Job]) -> Iterator[list[Job]]:
+    return batched(jobs, lambda job: job.size, _BATCH_JOBS, _BATCH_BYTES)
+
+
+def store(shards: Shards, pseudonym_key: bytes, jobs: Sequence[Job]) -> list[Stored]:
     writer, results = ShardWriter(shards), []
     for job in jobs:
-        stored, pseudonyms = Stored(job.location, job.size), Pseudonyms(key)
+        stored, pseudonyms = Stored(job.key, job.size), Pseudonyms(pseudonym_key)
         try:
-            for batch in _batches(job, pseudonyms, stored):
-                writer.add(batch, stored.shards)
+            for batch in _batches(job, Reading(job.source_id, pseudonyms), stored):
+                writer.add(batch, stored.written)
         except RefusedFile as refusal:
             stored.problem, stored.is_transient = str(refusal), isinstance(refusal, UnreadableFile)
             stored.is_no_input = isinstance(refusal, NotAnInput)
@@ -66,32 +80,14 @@ def store(shards: Shards, key: bytes, jobs: Sequence[Job]) -> list[Stored]:
     return results
 
 
-def batched_jobs(jobs: Iterable[Job]) -> Iterator[list[Job]]:
-    return batched(jobs, lambda job: job.size, _BATCH_JOBS, _BATCH_BYTES)
-
-
-def _batches(job: Job, pseudonyms: Pseudonyms, stored: Stored) -> Iterator[Batch]:
+def _batches(job: Job, reading: Reading, stored: Stored) -> Iterator[Batch]:
     """Apart from `store`, so that a full disk is not taken for a fault of the input."""
     with refusing_unreadable():
-        if job.chunk:
-            conversion, stored.container, pieces = job.chunk.open(job.source_id, pseudonyms)
-            yield from conversion.convert(pieces)
-            stored.format, stored.corpus = conversion.reader.name, conversion.reader.dataset
-            stored.guesses, stored.awaits_sibling = (
-                conversion.origin.guesses,
-                conversion.origin.awaits_sibling,
-            )
-            stored.records_read = conversion.records_read
-        if job.hashed:
-            stored.sha256 = sha256(job.hashed)
+        yield from job.chunk(reading)
+        stored.summary = reading.summary
+        if job.unhashed:
+            stored.sha256 = sha256(job.unhashed)
 
 
-def sha256(files: Sequence[Path]) -> str:
-    """That of a single file, or of the names and sums of several."""
-    sums = []
-    for path in files:
-        with path.open("rb") as file:
-            sums.append(hashlib.file_digest(file, "sha256").hexdigest())
-    folder = os.path.commonpath(files) if files else ""
-    names = [os.path.relpath(path, folder) for path in files]
-    return sums[0] if len(sums) == 1 else hashlib.sha256(ascii((names, sums)).encode()).hexdigest()
+def _refuse(refusal: RefusedFile, _: Reading) -> Iterator[Batch]:
+    raise refusal

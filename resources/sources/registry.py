@@ -2,12 +2,15 @@
 
 import os
 from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
 import scirev
 from resources.home import Home
-from resources.sources.discovery import Input, Search
+from resources.sources.discovery import Search
+from resources.sources.kinds.base import Input
+from resources.sources.sightings import Sightings
 from resources.sources.source_list import Adviser, Columns, Source, SourceList, location_id
 from resources.storage.json_files import read_json, write_json
 from resources.warehouse.connection import is_published
@@ -41,6 +44,10 @@ class Registry:
             )
         write_json(self._file, self.state)
 
+    @cached_property
+    def sightings(self) -> Sightings:
+        return Sightings(self.home)
+
     @property
     def selection(self) -> Selection:
         """The rules behind the table `selection`."""
@@ -70,8 +77,12 @@ class Registry:
         anchor, _, rest = unspelt(location).partition(os.sep)
         return self._anchors[anchor] / rest if anchor in self._anchors else Path(unspelt(location))
 
-    def source(self, location: str) -> Source:
-        return self.sources.setdefault(location, Source(location_id(location)))
+    def source(self, key: str) -> Source:
+        return self.sources.setdefault(key, Source(location_id(key)))
+
+    def locations_of(self, key: str) -> list[str]:
+        """Those of the files or folders that a source is made from. It is listed under the last."""
+        return self.sources[key].made_from or [key]
 
     def within(self, location: str, locations: Iterable[str]) -> list[str]:
         inside = location.rstrip(os.sep) + os.sep
@@ -85,9 +96,9 @@ class Registry:
         _overrule(self.state.datasets, self.within(location, self.state.datasets), location, dataset)
         _overrule(self.state.columns, self.within(location, self.state.columns), location, columns)
         if self.state.forgotten:
-            earlier = {place: found.earlier for place, found in self._found().items()}
-            for place in self._drawing_on(path, earlier):
-                self.state.forgotten.pop(location_id(place), None)
+            found = self._search().find(self._roots())
+            for key in self._drawing_on(path, {key: input_.locations for key, input_ in found.items()}):
+                self.state.forgotten.pop(location_id(key), None)
 
     def hints(self, location: str, is_named: bool = True) -> Hints:
         if not (self.state.datasets or self.state.columns):
@@ -98,10 +109,10 @@ class Registry:
         return Hints(next(columns, ()), next(datasets, None), is_named)
 
     def forget(self, path: Path) -> list[str]:
-        """Drops the sources at or under `path`, and returns their locations. No file is touched."""
+        """Drops the sources at or under `path`, and returns their keys. No file is touched."""
         places = self._places(path)
         folders = [folder for place in places for folder in self.within(place, self.state.remembered)]
-        sources = self._drawing_on(path, {place: source.earlier for place, source in self.sources.items()})
+        sources = self._drawing_on(path, {key: self.locations_of(key) for key in self.sources})
         if not folders and not sources:
             raise ScirevError(f"{path} is not a source of {self.home.root}. The table `sources` lists them.")
         self.drop_paths(folders)
@@ -122,30 +133,38 @@ class Registry:
             self.state.columns.pop(location, None)
 
     def inputs(self, only_inbox: bool = False) -> dict[str, Input]:
-        """The inputs that are there now, by location."""
-        found = self._found(only_inbox)
-        for location in self.within("{inbox}", self.sources) if only_inbox else self.sources:
+        """The inputs that are there now, by key."""
+        search = self._search()
+        found = search.find(self._roots(only_inbox))
+        for key in self.within("{inbox}", self.sources) if only_inbox else self.sources:
             # A table that was loaded stays an input, whatever its folder comes to look like.
-            if location not in found and self.sources[location].is_table and self.path(location).is_file():
-                found[location] = Input(self.path(location))
-                self.passed_over.discard(self.path(location))
-        for location in list(found) if self.state.forgotten else ():
-            size_and_time = self.state.forgotten.get(location_id(location))
-            if size_and_time and _size_and_time(found[location]) == size_and_time:
-                del found[location]
-        return dict(sorted(found.items()))
-
-    def _found(self, only_inbox: bool = False) -> dict[str, Input]:
-        search = Search(lambda path: self.home.is_own(path) or path == self.home.inbox, self.home.inbox)
-        roots = ("{inbox}", *(() if only_inbox else self.state.remembered))
+            if key not in found and self.sources[key].is_table and (path := self.path(key)).is_file():
+                found[key] = search.input_at(key, path)
+                search.passed_over.discard(path)
         self.passed_over = search.passed_over
-        return search.find({root: self.path(root) for root in roots})
+        return {key: found[key] for key in sorted(found) if not self._is_forgotten(key, found[key])}
 
-    def _drawing_on(self, path: Path, earlier: Mapping[str, str | None]) -> list[str]:
-        """The locations at or under `path`, and those of the changes since a version that is there."""
-        places = self._places(path) if earlier else set()
-        inside = {location for place in places for location in self.within(place, earlier)}
-        return sorted(inside | {location for location, version in earlier.items() if version in places})
+    def _search(self) -> Search:
+        home = self.home
+        return Search(
+            lambda path: home.is_own(path) or path == home.inbox, home.inbox, self.sightings.kind_of
+        )
+
+    def _roots(self, only_inbox: bool = False) -> dict[str, Path]:
+        return {root: self.path(root) for root in ("{inbox}", *(() if only_inbox else self.state.remembered))}
+
+    def _is_forgotten(self, key: str, input_: Input) -> bool:
+        size_and_time = self.state.forgotten.get(location_id(key)) if self.state.forgotten else None
+        return size_and_time is not None and size_and_time == _size_and_time(input_)
+
+    def _drawing_on(self, path: Path, made_from: Mapping[str, Iterable[str]]) -> list[str]:
+        """The keys of the sources that are made from something at or under `path`, or are shown as it."""
+        places = self._places(path) if made_from else set()
+        return sorted(
+            key
+            for key, locations in made_from.items()
+            if key in places or any(self.within(place, locations) for place in places)
+        )
 
     def _places(self, path: Path) -> set[str]:
         """The locations that a path can have: a link inside a folder that is read is not resolved."""

@@ -6,25 +6,28 @@ from typing import Literal, Self
 
 import msgspec
 
-from scirev.schema.tables import LATEX_FORMAT, VERSIONS_FORMAT
+from resources.sources.kinds.base import PAPER_CONTAINER
 from scirev.text import digest, spelt
 from scirev.versions.selection import Selection
 
 # Each role with its column.
 Columns = tuple[tuple[str, str], ...]
+Status = Literal["loaded", "missing", "refused", "passed_over"]
 
 _LISTED_TABLES = 10
 
 
 class Source(msgspec.Struct, omit_defaults=True):
     source_id: str
-    # What is passed over has no row in `sources`.
-    status: Literal["loaded", "missing", "refused", "passed_over"] = "refused"
+    # The name of the kind that last tried to read it.
+    kind: str = ""
+    # The locations of the files or folders behind a source that is not simply one itself.
+    made_from: list[str] = []
+    status: Status = "refused"
     problem: str | None = None
-    # The file's size and times, and the reading version, when it was last looked at.
+    # The status of its files, and the reading version, when it was last looked at.
     fingerprint: str | None = None
-    # For the changes between two versions, the location of the first.
-    earlier: str | None = None
+    tried_version: str | None = None
     # The times of the folders around a file that another annotator's file would give another reading.
     surroundings: str | None = None
     # The pseudonyms of those whom it names.
@@ -42,6 +45,7 @@ class Source(msgspec.Struct, omit_defaults=True):
     guesses: list[str] = []
     # Raw table name to its Parquet files.
     shards: dict[str, list[str]] = msgspec.field(default_factory=dict, name="parts")
+    rows_checksum: int = 0
 
     # These are decided once, beside the other sources, so that a later source changes none of them.
     is_placed: bool = False
@@ -52,9 +56,17 @@ class Source(msgspec.Struct, omit_defaults=True):
     paper_prefixes: dict[str, str] = {}
     placement_notes: list[str] = []
 
+    def settle(self, status: Status, problem: str | None = None) -> None:
+        self.status, self.problem = status, problem
+
+    @property
+    def is_listed(self) -> bool:
+        """It has a row in `sources`."""
+        return self.status != "passed_over"
+
     @property
     def is_table(self) -> bool:
-        return self.format not in (None, LATEX_FORMAT, VERSIONS_FORMAT)
+        return self.container not in (None, PAPER_CONTAINER)
 
     @property
     def shard_names(self) -> set[str]:
@@ -89,13 +101,18 @@ class SourceList(msgspec.Struct):
     # The size and time of files that were forgotten but are still inside a folder that is read. They go by
     # `location_id`, since a file's name can hold a person's.
     forgotten: dict[str, str] = {}
+    # By key: see `discovery.key_of`.
     sources: dict[str, Source] = {}
+    sources_per_shard: dict[str, int] = {}
     passed_over: PassedOver = PassedOver()
     selection: Selection = Selection()
     adviser: Adviser | None = None
     # Work that the next run has to do, even if this one is killed.
+    has_new_rows: bool = False
     has_unused_names: bool = False
     history_is_stale: bool = False
+    # As they were shown, those of the sources that this run dropped. One may yet turn out to hold a name.
+    dropped_paths: list[str] = []
 
 
 def location_id(location: str) -> str:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from scirev.documents.latex.folders import belongs_to_a_tool, is_unfinished
-from scirev.documents.latex.paper import ARXIV_ID, paper_id_of
+from scirev.documents.latex.paper import has_arxiv_name
 
 _SYSTEM_NAMES = ("__MACOSX", "Thumbs.db", "desktop.ini")
 _NOTICE = re.compile(r"(?:README|LICEN[CS]E|COPYING|NOTICE|CHANGELOG)(?:[-_][\w.-]+?)??(?:\.md|\.txt|\.rst)?")
@@ -38,8 +38,7 @@ def is_notice(file: Path) -> bool:
 
 
 def is_bystander(file: Path) -> bool:
-    # arXiv's PDF stands for a paper without source.
-    if ARXIV_ID.fullmatch(paper_id_of(file.name)):
+    if has_arxiv_name(file.name):
         return False
     return file.suffix.lower() in _SUFFIXES or file.name.endswith(".synctex.gz") or is_notice(file)
 

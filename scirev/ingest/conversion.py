@@ -1,13 +1,13 @@
 """Turns records into batches of raw rows, losing none: each is loaded or quarantined."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import cast
 
 import polars as pl
 
 from scirev.errors import BadRecord
+from scirev.ingest.batches import RAW_SCHEMAS, batches_of
+from scirev.ingest.batches import Batch as Batch
 from scirev.ingest.containers.record import Record
 from scirev.ingest.containers.table import AMBIGUOUS, Table, one_by_one, whole_or_bad
 from scirev.ingest.readers.base import (
@@ -21,15 +21,9 @@ from scirev.ingest.readers.base import (
 )
 from scirev.ingest.whole_table import WholeTable
 from scirev.privacy.redaction import redact
-from scirev.schema.frames import polars_schema
 from scirev.schema.raw import RAW_TABLES, Quarantined, Row
 
-BATCH_RECORDS = 20_000
-
-# Raw table name to rows.
-Batch = dict[str, pl.DataFrame]
 _Frames = dict[type[Row], pl.DataFrame]
-_SCHEMAS = {row_type: polars_schema(table) for row_type, table in RAW_TABLES.items()}
 
 
 class Conversion:
@@ -51,8 +45,7 @@ class Conversion:
             rows = self._gather(self.reader.gatherer(), one_by_one(pieces))
         else:
             rows = self._convert_records(cast(RecordReader, self.reader), one_by_one(pieces))
-        while batch := self._as_batch(islice(rows, BATCH_RECORDS)):
-            yield batch
+        yield from batches_of(rows, self.source_id, self.origin.dataset)
 
     def _gather(self, gatherer: Gatherer, records: Iterable[Record]) -> Iterator[tuple[Position, Row]]:
         for record in map(whole_or_bad, records):
@@ -107,18 +100,6 @@ class Conversion:
                 pl.col(name).cast(kind)
                 if name in rows.columns
                 else pl.lit(constants.get(name), kind).alias(name)
-                for name, kind in _SCHEMAS[row_type].items()
+                for name, kind in RAW_SCHEMAS[row_type].items()
             )
-        return batch
-
-    def _as_batch(self, placed: Iterable[tuple[Position, Row]]) -> Batch:
-        rows: dict[type[Row], list[tuple[object, ...]]] = defaultdict(list)
-        origin = (self.source_id, self.origin.dataset)
-        for position, row in placed:
-            rows[type(row)].append(origin + position + row)
-        batch = {}
-        for row_type, values in rows.items():
-            columns = zip(_SCHEMAS[row_type].items(), zip(*values, strict=True), strict=True)
-            series = [pl.Series(name, column, kind) for (name, kind), column in columns]
-            batch[RAW_TABLES[row_type].name] = pl.DataFrame(series)
         return batch

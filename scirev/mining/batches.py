@@ -3,17 +3,18 @@
 import os
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from scirev.detector.model import shipped_model
 from scirev.documents.latex.limits import MIB
-from scirev.documents.latex.sources import Packed, PackedPaper, bytes_held, is_whole_input, unpack
+from scirev.documents.latex.sources import Packed, PackedPaper, bytes_held, refuses_input, unpack
 from scirev.mining import MinedPaper, mine_paper
 from scirev.parallel.batching import batched
 from scirev.parallel.workers import Workers
 
-_PAPERS_PER_JOB, _BYTES_PER_JOB = 8, 8 * MIB
+_CHUNK_PAPERS, _CHUNK_BYTES = 8, 8 * MIB
 
 
 class Mined(NamedTuple):
@@ -21,34 +22,35 @@ class Mined(NamedTuple):
 
     paper: MinedPaper
     scores: list[float] | None
-    # The paper was a file or folder of its own, and not one of many in an archive.
-    is_whole_input: bool
+    # It was skipped for a fault of its whole file or folder.
+    is_refused_input: bool
     # Its file or folder, or the archive that holds it.
     path: Path | None
 
 
 def mine_all(papers: Iterable[Packed], workers: Workers, with_scores: bool) -> Iterator[Mined]:
     """In the order of `papers`. The workers unpack them too."""
-    jobs = batched(papers, bytes_held, _PAPERS_PER_JOB, _BYTES_PER_JOB)
-    for job in workers.map(partial(_mine_job, with_scores=with_scores), jobs):
-        yield from job
+    chunks = batched(papers, bytes_held, _CHUNK_PAPERS, _CHUNK_BYTES)
+    for mined in workers.map(partial(_mine_chunk, with_scores=with_scores), chunks):
+        yield from mined
 
 
-def _mine_job(job: list[Packed], with_scores: bool) -> list[Mined]:
-    papers = [mine_paper(unpack(packed)) for packed in job]
-    rows = [row for paper in papers for row in paper.rows] if with_scores else []
-    scores = iter(
-        shipped_model().judge([row.comment for row in rows], [row.paragraph for row in rows])[1].tolist()
-    )
-    return [
-        Mined(
-            paper,
-            [next(scores) for _ in paper.rows] if with_scores else None,
-            is_whole_input(packed),
-            _path(packed),
-        )
-        for packed, paper in zip(job, papers, strict=True)
-    ]
+def _mine_chunk(chunk: list[Packed], with_scores: bool) -> list[Mined]:
+    papers = [mine_paper(unpack(packed)) for packed in chunk]
+    scores = _scores(papers) if with_scores else [None] * len(papers)
+    mined = []
+    for packed, paper, its_scores in zip(chunk, papers, scores, strict=True):
+        is_refused_input = paper.skipped is not None and refuses_input(packed, paper.skipped)
+        mined.append(Mined(paper, its_scores, is_refused_input, _path(packed)))
+    return mined
+
+
+def _scores(papers: list[MinedPaper]) -> list[list[float]]:
+    """For each paper. The detector is quicker on the rows of all at once."""
+    rows = [row for paper in papers for row in paper.rows]
+    _, scores = shipped_model().judge([row.comment for row in rows], [row.paragraph for row in rows])
+    remaining = iter(scores.tolist())
+    return [list(islice(remaining, len(paper.rows))) for paper in papers]
 
 
 def _path(packed: Packed) -> Path | None:

@@ -43,7 +43,7 @@ class Tally:
         if skipped := paper.skipped or self._as_duplicate(mined):
             log.warning("Skipped %s (%s): %s", skipped.paper_id, skipped.reason, skipped.detail)
             self.skipped[skipped.reason] += 1
-            self.n_refused_files += mined.is_whole_input and skipped.reason.is_fault
+            self.n_refused_files += mined.is_refused_input
             return False
         self.n_mined += 1
         self.dropped.update(paper.dropped)

@@ -7,12 +7,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
+from scirev.documents.formats import format_of
 from scirev.documents.latex.paper import ARXIV_ID, arxiv_id, is_litter
 
-TEXT_SUFFIXES = (".txt", ".md", ".markdown")
-_SOURCE_SUFFIX = re.compile(
-    r"\.(?:(?:tex|ltx|latex|tar)(?:\.gz)?|tgz|zip|txt|md|markdown)\Z|(?<=\d)\.gz\Z", re.I
-)
+_LATEX_SUFFIX = re.compile(r"\.(?:(?:tex|ltx|latex|tar)(?:\.gz)?|tgz|zip)\Z|(?<=\d)\.gz\Z", re.I)
 _VERSION = re.compile(r"(?:(?P<paper>.*?)(?:[-_. ]|(?<=\d)))?v(?P<number>\d{1,4})", re.I)
 _NOT_A_PAPER = re.compile(
     r"(?:readme|licen[cs]e|changelog|notes|requirements|todo|codebook|(?:annotation.)?(?:guidelines|instructions))"
@@ -54,7 +52,7 @@ def version_at(path: Path) -> Version | None:
 
 
 def stem_of(path: Path) -> str:
-    return _SOURCE_SUFFIX.sub("", path.name)
+    return path.stem if format_of(path) else _LATEX_SUFFIX.sub("", path.name)
 
 
 def find_versions(root: Path, files: Iterable[Path]) -> list[VersionedPaper]:
@@ -83,7 +81,7 @@ def may_be_a_paper(file: Path) -> bool:
     """Datasets have versions too, and a .txt file is as often a table as a paper."""
     if file.suffix.lower() == ".txt" and (named := _VERSION.fullmatch(file.stem)) and named["paper"]:
         return bool(ARXIV_ID.fullmatch(file.stem))
-    is_source = _SOURCE_SUFFIX.search(file.name) or ARXIV_ID.fullmatch(file.name)
+    is_source = format_of(file) or _LATEX_SUFFIX.search(file.name) or ARXIV_ID.fullmatch(file.name)
     return bool(is_source) and not _NOT_A_PAPER.match(file.name)
 
 

@@ -13,13 +13,13 @@ from scirev.documents.latex.main_file import SIDE_DOCUMENT
 from scirev.documents.latex.paper import (
     ARXIV_ID,
     HEAD_BYTES,
+    has_arxiv_name,
     is_bare_version,
     is_document,
     is_litter,
     is_tex_name,
     is_wanted,
     looks_like_tex,
-    paper_id_of,
     text_of,
 )
 
@@ -80,6 +80,10 @@ def is_unfinished(name: str) -> bool:
     return name.endswith(_UNFINISHED)
 
 
+def is_open_folder(path: Path) -> bool:
+    return path.is_dir() and os.access(path, os.R_OK | os.X_OK)
+
+
 def is_paper_file(path: Path) -> bool:
     """LaTeX, a PDF or an archive, by content. The name counts only where the content cannot tell."""
     name = path.name.lower()
@@ -92,11 +96,11 @@ def is_paper_file(path: Path) -> bool:
             if head.startswith(b"PK") and is_archive(head):
                 return not any(part.name in ("[Content_Types].xml", "mimetype") for part in members(stream))
     except RefusedPaper:
-        return has_paper_name or bool(ARXIV_ID.fullmatch(paper_id_of(name)))
+        return has_paper_name or has_arxiv_name(name)
     if has_paper_name or is_archive(head) or head.startswith((b"%PDF", b"%auto-ignore")):
         return True
     if name.removesuffix(".gz").endswith(_DUMPS) or not looks_like_tex(head):
-        return name.endswith(".gz") and bool(ARXIV_ID.fullmatch(paper_id_of(name)))
+        return name.endswith(".gz") and has_arxiv_name(name)
     # A dump can quote a whole document, but does not start as one.
     text = text_of(head).lstrip()
     return text.startswith(("%", "\\")) and (is_document(text) or name.endswith(".gz"))
@@ -119,7 +123,7 @@ def is_paper_folder(path: Path, parts: frozenset[Path] = frozenset()) -> bool:
         # A release of a corpus can be named v1 too.
         is_corpus = is_bare_version(own_name) and not heads and sum(map(_holds_a_document, folders)) > 1
         return not is_corpus and any(map(_is_tex, files_below(path)))
-    if sum(bool(ARXIV_ID.fullmatch(paper_id_of(child.name))) for child in children) > 1:
+    if sum(has_arxiv_name(child.name) for child in children) > 1:
         return False
     if len(mains) == 1 and _LOADS_A_FILE.search(heads[mains[0]]):
         return True

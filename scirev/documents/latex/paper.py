@@ -86,6 +86,11 @@ def arxiv_id(text: str, with_version: bool = True) -> str | None:
     return f"{found['new'] or found['archive'] + '/' + found['old']}{version}".lower()
 
 
+def has_arxiv_name(name: str) -> bool:
+    """Such a file stands for a paper whatever it holds, as the PDF does for one without source."""
+    return bool(ARXIV_ID.fullmatch(paper_id_of(name)))
+
+
 def is_tex_name(name: str) -> bool:
     return name.lower().endswith(TEX_SUFFIXES)
 

@@ -23,6 +23,7 @@ from scirev.documents.latex.paper import (
     Paper,
     SkippedPaper,
     gather,
+    has_arxiv_name,
     is_bare_version,
     is_document,
     is_litter,
@@ -58,9 +59,12 @@ def bytes_held(paper: Packed) -> int:
     return len(paper.content) if isinstance(paper, PackedPaper) and isinstance(paper.content, bytes) else 0
 
 
-def is_whole_input(paper: Packed) -> bool:
-    """A fault of this paper is one of a file or folder, and not of one among the many in an archive."""
-    return paper.ends_archive if isinstance(paper, SkippedPaper) else isinstance(paper.content, Path)
+def refuses_input(paper: Packed, skipped: SkippedPaper) -> bool:
+    """Whether the fault is that of a whole file or folder, and not of one among the papers in an archive."""
+    is_whole_input = (
+        paper.ends_archive if isinstance(paper, SkippedPaper) else isinstance(paper.content, Path)
+    )
+    return is_whole_input and skipped.reason.is_fault
 
 
 def read_papers(path: Path) -> Iterator[Paper | SkippedPaper]:
@@ -138,7 +142,7 @@ def _is_bulk(path: Path) -> bool:
                     names.append(member.name)
                     if len(names) == _MEMBERS_THAT_TELL:
                         break
-    return any(_PACKED_PAPER.search(name) or ARXIV_ID.fullmatch(paper_id_of(name)) for name in names)
+    return any(_PACKED_PAPER.search(name) or has_arxiv_name(name) for name in names)
 
 
 def _open_files(folder: Path, files: list[Path]) -> Iterator[tuple[str, BinaryIO]]:

@@ -5,7 +5,7 @@ import tarfile
 
 import pytest
 
-from resources.sources import raw_layer, reading
+from resources.sources import loading, reading
 from resources.sources.registry import Registry
 from scirev.documents.latex import sources
 from scirev.ingest import chunks
@@ -114,7 +114,7 @@ def test_inputs_that_are_split_among_workers_give_the_rows_of_the_whole(
     bulk_tar(tmp_path / "in" / "src.tar", 40, **{"2301.10000.pdf": b"%PDF-1.5"})
     whole = contents(warehouse.load(tmp_path / "in").home.warehouse)
 
-    monkeypatch.setattr(raw_layer, "_SMALL_BYTES", 0)
+    monkeypatch.setattr(loading, "_SMALL_BYTES", 0)
     monkeypatch.setattr(reading, "_BATCH_JOBS", 1)
     monkeypatch.setattr(chunks, "_LINES_BYTES", 1)
     with local_workers(2) as workers:
@@ -151,7 +151,7 @@ def test_an_input_that_the_disk_failed_to_give_is_read_by_the_next_run(
         raise OSError(errno.EIO, "Input/output error")
 
     make(tmp_path / "in")
-    monkeypatch.setattr(raw_layer, "_SMALL_BYTES", 0)
+    monkeypatch.setattr(loading, "_SMALL_BYTES", 0)
     with monkeypatch.context() as patch:
         patch.setattr(module, function, fail)
         warehouse.load(tmp_path / "in", workers=Workers(count=n_workers))

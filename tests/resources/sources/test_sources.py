@@ -6,11 +6,10 @@ import polars as pl
 import pytest
 
 from resources.home import Home
-from resources.sources import reading
+from resources.sources import sightings
 from resources.sources.raw_layer import RawLayer
 from resources.sources.registry import SAMPLE, Registry
 from scirev.errors import ScirevError
-from scirev.parallel.workers import Workers
 from tests.driving import Warehouse
 from tests.records import jsonl, pararev, write
 
@@ -29,7 +28,7 @@ def test_an_unchanged_file_is_not_opened_and_a_touched_one_is_not_parsed(tmp_pat
     dump = jsonl(tmp_path / "dump", pararev())
     assert len(warehouse.load(dump).files_read) == 1
     with monkeypatch.context() as patch:
-        patch.delattr(reading, "hashlib")
+        patch.delattr(sightings, "hashlib")
         assert warehouse.load().files_read == []
     os.utime(dump, (1, 1))
     assert warehouse.load(dump).files_read == []
@@ -165,6 +164,6 @@ def test_a_lost_list_of_sources_does_not_empty_the_warehouse(tmp_path, home, war
     listed = home.sources.rename(tmp_path / "aside")
     (tmp_path / "dump").unlink()
     with pytest.raises(ScirevError, match="is missing"):
-        RawLayer(home).refresh(Workers())
+        RawLayer(home).find()
     listed.rename(home.sources)
     assert warehouse.load().value("SELECT count(*) FROM revisions") == 1

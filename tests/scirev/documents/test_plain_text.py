@@ -1,6 +1,7 @@
 import pytest
 
-from scirev.documents.plain_text import markdown_paragraphs, text_paragraphs
+from scirev.documents.formats.markdown import markdown_paragraphs
+from scirev.documents.formats.plain_text import text_paragraphs
 
 FULL = "This line of a wrapped paragraph runs on to the margin"
 

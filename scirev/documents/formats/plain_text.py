@@ -1,18 +1,16 @@
-"""The paragraphs of plain text and of Markdown."""
+"""The paragraphs of plain text."""
 
 import re
-from collections.abc import Iterator
-from itertools import groupby, pairwise
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from pathlib import Path
 
+from scirev.documents.formats.base import DocumentFormat, Lines, as_paragraphs, read_text
+from scirev.documents.latex.paper import Paper, is_document
+from scirev.documents.latex.paragraphs import Paragraph, live_paragraphs
 from scirev.versions.sentences import split_sentences
 
-# The first and last line, from 1, and the text.
-Lines = tuple[int, int, str]
-
 _ENDS_SENTENCE = re.compile(r"[.?!:。][\"'”’)\]]*\s*\Z")
-_FRONT_MATTER = re.compile(r"\A---\n(?=[\w-]+:).*?\n(?:---|\.\.\.)\n", re.S)
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
-_ONLY_AN_IMAGE = re.compile(r"!\[(.*)\]\([^()]*\)(?:\{[^{}]*\})?", re.S)
 _SHORT_LINE = 0.7
 
 
@@ -48,14 +46,11 @@ def _has_a_paragraph_per_line(lines: list[str]) -> bool:
     return sum(map(len, whole)) > 0.8 * size and sum(map(len, several)) > 0.5 * size
 
 
-def markdown_paragraphs(text: str) -> Iterator[Lines]:
-    """Prose, list items and captions with their inline markup; no headings, code, tables or comments."""
-    from markdown_it import MarkdownIt
+def _paragraphs(file: Path, name: str) -> Iterable[Paragraph]:
+    text = read_text(file, name)
+    if is_document(text):
+        return live_paragraphs(Paper(file.stem, {f"{name}.tex": file.read_bytes()}))
+    return as_paragraphs(name, text_paragraphs(text))
 
-    body = _FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), text)
-    tokens = MarkdownIt("commonmark").enable("table").disable("inline").parse(body)
-    for opening, token in pairwise(tokens):
-        if opening.type == "paragraph_open" and token.map:
-            prose = _COMMENT.sub("", token.content)
-            image = _ONLY_AN_IMAGE.fullmatch(prose)
-            yield token.map[0] + 1, token.map[1], image[1] if image else prose
+
+FORMAT = DocumentFormat("plain text", (".txt",), _paragraphs)
