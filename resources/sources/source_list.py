@@ -6,7 +6,6 @@ from typing import Literal, Self
 
 import msgspec
 
-from resources.sources.kinds.base import PAPER_CONTAINER
 from scirev.text import digest, spelt
 from scirev.versions.selection import Selection
 
@@ -14,6 +13,8 @@ from scirev.versions.selection import Selection
 Columns = tuple[tuple[str, str], ...]
 Status = Literal["loaded", "missing", "refused", "passed_over"]
 
+# The `container` of all that is not a table.
+PAPER_CONTAINER = "paper"
 _LISTED_TABLES = 10
 
 

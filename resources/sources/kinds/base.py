@@ -7,14 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from resources.sources.source_list import PAPER_CONTAINER
 from resources.storage.code_version import code_version
 from scirev.ingest.batches import Batch, PlacedRow, batches_of
 from scirev.ingest.readers.hints import Hints
 from scirev.privacy.pseudonyms import Pseudonyms
 from scirev.schema.raw import RAW_TABLES, Row
-
-# The `container` of all that is not a table.
-PAPER_CONTAINER = "paper"
 
 
 @dataclass(frozen=True)
