@@ -9,9 +9,9 @@ from assets.enriched import ENRICHED_SPECS
 from assets.metadata import PREVIEW_ROWS, asset_key, described, relation_spec
 from resources.layers import Layers
 from resources.orchestration.home_resource import HomeResource
-from resources.warehouse.connection import read_only
 from scirev.schema.agreement_views import AGREEMENT
 from scirev.schema.views import VIEWS
+from scirev.warehouse.connection import read_only
 
 WAREHOUSE = dg.AssetSpec(
     "out__warehouse",

@@ -60,7 +60,7 @@ class Enrichment:
         asked = Registry(self._home).adviser
         if not (asked and (self._llm or self._home.answers.exists())):
             return scored
-        from resources.clients.second_opinion import SecondOpinion
+        from scirev.detector.second_opinion import SecondOpinion
 
         adviser = SecondOpinion(self._llm, asked.model, self._home.answers, asked.band, asked.max_tokens)
         unsure = scored.filter(pl.col("score").is_between(*asked.band)).collect()

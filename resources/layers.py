@@ -14,7 +14,6 @@ from resources.storage.check_outcomes import Verdicts, outcomes_of
 from resources.storage.fingerprints import fingerprint
 from resources.storage.json_files import read_note, write_json
 from resources.storage.table_set import Plans, TableSet
-from resources.warehouse.connection import read_only
 from resources.warehouse.publisher import Checked, log_of, publish
 from scirev.checks import ENRICHED_RULES, TABLE_RULES, VIEW_RULES
 from scirev.checks.rule import Rule
@@ -24,6 +23,7 @@ from scirev.normalise import normalise
 from scirev.parallel.workers import WorkerSource
 from scirev.schema.enriched import ENRICHED_TABLES
 from scirev.schema.tables import TABLES
+from scirev.warehouse.connection import read_only
 
 RULES_BY_LAYER = {"core": TABLE_RULES, "enriched": ENRICHED_RULES, "out": VIEW_RULES}
 

@@ -116,9 +116,9 @@ def die_while_writing(path):
     """Leaves what a process leaves that is killed while it replaces a file."""
     program = f"""
 import os, pathlib
-from resources.storage.replacing import replacing
-with replacing(pathlib.Path({str(path)!r})) as draft:
-    draft.write_text("half")
+from scirev.files.replacing import replacing
+with replacing(pathlib.Path({str(path)!r})) as staged:
+    staged.write_text("half")
     os._exit(0)
 """
     subprocess.run([sys.executable, "-c", program], check=True)

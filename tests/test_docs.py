@@ -22,7 +22,7 @@ COVERED_ELSEWHERE = {
     r"scirev ui\b": "tests/pipelines/test_ui.py",
     r"scirev fetch arxiv ": "tests/resources/clients/test_arxiv.py",
     r"scirev fetch ": "tests/resources/clients/test_hub.py",
-    r"scirev .*--llm ": "tests/resources/clients/test_second_opinion.py",
+    r"scirev .*--llm ": "tests/scirev/detector/test_second_opinion.py",
     r"python -m scirev.detector ": "tests/scirev/detector/test_detector.py",
     r"dask |scirev .*--cluster ": "tests/pipelines/test_cluster.py",
     r"uv (venv|pip) .*label-studio|pytest tests/pipelines/test_labelling": "tests/pipelines/test_labelling.py",

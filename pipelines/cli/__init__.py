@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from pipelines.cli.agreement import agreement
-from pipelines.cli.console import show_progress
+from pipelines.cli.console import printable, show_progress
 from pipelines.cli.detect import detect
 from pipelines.cli.diff import diff
 from pipelines.cli.export import export
@@ -17,6 +17,7 @@ from pipelines.cli.query import sql, who
 from pipelines.cli.report import report
 from pipelines.cli.run import forget, run
 from pipelines.cli.ui import ui
+from scirev.api.arguments import UsageError
 from scirev.errors import ScirevError
 
 
@@ -26,8 +27,10 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise
+        except UsageError as error:
+            raise click.UsageError(printable(str(error))) from error
         except (ScirevError, OSError) as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException("\n".join(map(printable, str(error).split("\n")))) from error
 
 
 @click.group(
@@ -44,4 +47,4 @@ def main(home: str | None) -> None:
     """
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    show_progress()
+    click.get_current_context().call_on_close(show_progress())

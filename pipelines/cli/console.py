@@ -1,11 +1,15 @@
 """Text for a terminal: progress on standard error, and tables."""
 
 import logging
+import os
 import re
 import shutil
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
+
+from pipelines.cli.progress_bar import ProgressBar
+from scirev.parallel.progress import Progress
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _PIPE_WIDTH = 100_000
@@ -16,12 +20,17 @@ class _Printable(logging.Formatter):
         return printable(record.getMessage())
 
 
-def show_progress() -> None:
-    handler = logging.StreamHandler()
+def show_progress() -> Callable[[], None]:
+    """A bar on a terminal, else lines. Returns what to call at the command's end."""
+    handler: logging.Handler = logging.StreamHandler()
+    if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
+        handler = bar = ProgressBar()
+        Progress.draw_bar = bar.draw
     handler.setFormatter(_Printable())
     log = logging.getLogger("scirev")
     log.handlers, log.propagate = [handler], False
     log.setLevel(logging.INFO)
+    return handler.close
 
 
 def printable(text: str) -> str:

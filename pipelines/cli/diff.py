@@ -11,7 +11,8 @@ import click
 from pipelines.cli.console import printable
 from pipelines.cli.options import format_option, out_option
 from pipelines.cli.rows import print_rows
-from pipelines.cli.selection import selection_of, set_option, skip_rule_option
+from pipelines.cli.selection import set_option, skip_rule_option
+from scirev.api.arguments import selection_of
 from scirev.schema.changes import SELECTION_RULES, UNPAIRED
 
 if TYPE_CHECKING:
@@ -47,34 +48,35 @@ def diff(
     """
     selection = selection_of(settings, skipped)
 
-    from resources.outputs.out_file import write_rows
-    from scirev.versions.compare import compare_versions
-    from scirev.versions.listing import named_pair
-    from scirev.versions.rows import change_rows
+    from scirev.api.comparing import Comparison
+    from scirev.files.out_file import write_rows
 
-    found = compare_versions(*named_pair(old, new), selection)
+    comparison = Comparison(old, new, selection)
     is_word_diff = not out and output_format == "table"
-    unpaired |= is_word_diff and not select
-    left_out = {*(SELECTION_RULES if select else ()), *(() if unpaired else UNPAIRED)}
-    rows = change_rows([change for change in found.changes if left_out.isdisjoint(change.reasons)])
+    rows = comparison.rows(select, unpaired or (is_word_diff and not select))
     if is_word_diff:
         in_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") if color is None else color
         for row in rows.iter_rows(named=True):
             click.echo(f"{_heading(row, in_colour)}\n{_marked(row, in_colour)}\n", color=in_colour)
     elif not out:
         print_rows(rows.columns, rows.iter_rows(), output_format)
-    click.echo(_summary(found), err=True)
+    click.echo(_summary(comparison.found), err=True)
     if out:
         click.echo(printable(f"Wrote {write_rows(out, rows.schema, [rows]):,} rows to {out}."), err=True)
 
 
 def _heading(row: dict[str, Any], in_colour: bool) -> str:
     places = " → ".join(", ".join(side) for side in (row["places_before"], row["places_after"]) if side)
-    sizes = len(row["places_before"]), len(row["places_after"])
-    regrouped = "merged" if sizes[0] > sizes[1] else "split" if sizes[0] < sizes[1] else "regrouped"
-    notes = ["moved"] * row["is_moved"] + [regrouped] * (min(sizes) > 0 and max(sizes) > 1)
-    notes += [f"{row['share_changed']:.0%} changed"] * (min(sizes) > 0)
-    heading = printable(f"@@ {places} ({', '.join([*notes, *(row['reasons'][:1] or ['selected'])])})")
+    n_before, n_after = len(row["places_before"]), len(row["places_after"])
+    notes = ["moved"] if row["is_moved"] else []
+    if n_before and n_after:
+        if n_before != n_after:
+            notes.append("merged" if n_before > n_after else "split")
+        elif n_before > 1:
+            notes.append("regrouped")
+        notes.append(f"{row['share_changed']:.0%} changed")
+    notes.append(row["reasons"][0] if row["reasons"] else "selected")
+    heading = printable(f"@@ {places} ({', '.join(notes)})")
     return click.style(heading, fg="cyan") if in_colour else heading
 
 

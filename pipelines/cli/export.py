@@ -1,6 +1,5 @@
 """`scirev export`."""
 
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,6 @@ from click.core import ParameterSource
 from pipelines.cli.options import home_option
 from pipelines.cli.training_set import export_training_set, training_set_options
 from resources.home import Home
-from scirev.errors import ScirevError
 
 
 @click.group(invoke_without_command=True, no_args_is_help=True, subcommand_metavar="[label-studio ...]")
@@ -58,29 +56,11 @@ def label_studio(
     intentions  Why was this paragraph revised?
     queue       The items on which annotators differ, the most contested first.
     """
-    import duckdb
-
-    from resources.outputs.labelling_project import write_project
-    from resources.warehouse.connection import read_only
-    from scirev.agreement.labelling.campaigns import CAMPAIGNS, Selection
-    from scirev.agreement.labelling.config import labelling_config
-    from scirev.agreement.labelling.tasks import tasks
-    from scirev.sql.condition import condition
-
     if question and what != "queue":
         raise click.UsageError("--question goes with queue.")
-    home.check_format()
-    with read_only(home.warehouse) as database:
-        # So that --where reaches no file.
-        database.execute("SET enable_external_access = false")
-        where = where and condition(database, where)
-        try:
-            campaign = CAMPAIGNS[what](database, Selection(dataset, question, where))
-            files, n_tasks = write_project(
-                out, labelling_config(campaign), islice(tasks(database, campaign), limit)
-            )
-        except duckdb.Error as error:
-            raise ScirevError(f"The selection is not valid: {error}") from error
+    from resources.outputs.labelling_project import export_project
+
+    files, n_tasks = export_project(home, what, out, dataset, question, where, limit)
     click.echo("\n".join(map(str, files)))
     click.echo(
         f"{n_tasks:,} tasks. In a new Label Studio project, paste config.xml as the labelling interface "

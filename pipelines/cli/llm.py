@@ -1,15 +1,11 @@
 """The options for a second opinion."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import click
 
 from pipelines.cli.options import together
-from resources.home import ANSWERS_FILE
-
-if TYPE_CHECKING:
-    from resources.clients.second_opinion import SecondOpinion
+from scirev.warehouse.home import ANSWERS_FILE
 
 llm_options = together(
     click.option(
@@ -35,17 +31,3 @@ llm_cache_option = click.option(
     type=click.Path(dir_okay=False, path_type=Path),
     help=f"Where answers are kept.  [default: {ANSWERS_FILE} beside --out]",
 )
-
-
-def second_opinion(out: Path, llm: str | None, **options: Any) -> "SecondOpinion | None":
-    """What the values of `llm_options` ask for."""
-    given = {name.removeprefix("llm_"): value for name, value in options.items() if value}
-    if not llm and not given:
-        return None
-    if not llm or "model" not in given:
-        raise click.UsageError("A second opinion needs both --llm and --llm-model.")
-    if "band" in given and given["band"][0] > given["band"][1]:
-        raise click.UsageError("--llm-band takes the low score first.")
-    from resources.clients.second_opinion import SecondOpinion
-
-    return SecondOpinion(llm, **{"cache": out.with_name(ANSWERS_FILE), **given})

@@ -1,18 +1,15 @@
 """`scirev mine`."""
 
-from collections.abc import Iterator
-from itertools import chain
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import click
 
 from pipelines.cli.console import printable
-from pipelines.cli.llm import llm_cache_option, llm_options, second_opinion
+from pipelines.cli.llm import llm_cache_option, llm_options
 from pipelines.cli.options import jobs_option, out_option
-from scirev.errors import RefusedFile, ScirevError
-
-_ROWS_PER_BATCH = 2000
+from scirev.api.arguments import second_opinion
 
 
 @click.command()
@@ -35,48 +32,13 @@ def mine(
     Each of PATHS is a .tex file, a paper's folder or archive, a folder of papers, or one of arXiv's bulk
     tars. No home is needed.
     """
-    adviser = second_opinion(out, **llm)
-    if adviser and no_score:
-        raise click.UsageError("A second opinion needs the scores that --no-score leaves out.")
+    from scirev.api.mining import Mining
+    from scirev.files.out_file import write_rows
 
-    import polars as pl
-
-    from resources.outputs.out_file import write_rows
-    from scirev.documents.latex.sources import packed_papers
-    from scirev.mining import MinedRow
-    from scirev.mining.batches import mine_all
-    from scirev.mining.frames import candidates_frame, licensed, read_snapshot
-    from scirev.mining.tally import Tally
-    from scirev.parallel.workers import local_workers
-
-    try:
-        snapshot = read_snapshot(metadata) if metadata else None
-    except RefusedFile as error:
-        raise ScirevError(printable(f"{metadata}: {error}")) from error
-    tally = Tally()
-
-    def frame(rows: list[MinedRow], scores: list[float | None]) -> pl.DataFrame:
-        candidates = candidates_frame(rows, scores)
-        candidates = candidates if snapshot is None else licensed(candidates, snapshot)
-        return adviser.review(candidates, "comment", "paragraph") if adviser else candidates
-
-    def batches() -> Iterator[pl.DataFrame]:
-        rows: list[MinedRow] = []
-        scores: list[float | None] = []
-        papers = chain.from_iterable(map(packed_papers, paths))
-        named = map(tally.with_distinct_id, mine_all(papers, workers, with_scores=not no_score))
-        for mined in filter(tally.admit, named):
-            rows += mined.paper.rows
-            scores += mined.scores or [None] * len(mined.paper.rows)
-            if len(rows) >= _ROWS_PER_BATCH:
-                yield frame(rows, scores)
-                rows, scores = [], []
-        if not (tally.n_mined or tally.skipped):
-            raise ScirevError(printable(f"No LaTeX file or archive is in {', '.join(map(str, paths))}."))
-        yield frame(rows, scores)
-
-    with local_workers(jobs) as workers:
-        n_rows = write_rows(out, frame([], []).schema, batches())
+    mining = Mining(paths, jobs, no_score, metadata, second_opinion(out, **llm))
+    with closing(mining.batches()) as batches:
+        n_rows = write_rows(out, mining.schema, batches)
+    tally = mining.tally
     click.echo(
         printable(f"Papers mined: {tally.n_mined:,}. Candidates written to {out}: {n_rows:,}."), err=True
     )

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from resources.home import CLUSTER_VARIABLE, Home
+from scirev.api.arguments import out_file
 
 Command = Callable[..., None]
 
@@ -44,9 +45,7 @@ format_option = click.option(
 
 
 def _check_out(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
-    if path and path.suffix.lower() not in (".parquet", ".jsonl", ".csv"):
-        raise click.BadParameter("must end in .parquet, .jsonl or .csv")
-    return path
+    return out_file(path)
 
 
 out_option = partial(

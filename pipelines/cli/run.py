@@ -8,11 +8,12 @@ from typing import Any
 import click
 
 from pipelines.cli.console import printable
-from pipelines.cli.llm import llm_options, second_opinion
+from pipelines.cli.llm import llm_options
 from pipelines.cli.options import cluster_option, home_option, jobs_option, reading_options
-from pipelines.cli.selection import selection_of, set_option, skip_rule_option
+from pipelines.cli.selection import set_option, skip_rule_option
 from resources.home import Home
 from resources.sources.source_list import Adviser, Columns
+from scirev.api.arguments import second_opinion, selection_of
 
 log = logging.getLogger("scirev")
 
@@ -116,7 +117,7 @@ def forget(paths: Sequence[Path], sample: bool, load_only: bool, home: Home) -> 
 
 def _wait_for_writers(home: Home) -> None:
     """Publication would stop at a writer too, but only after the work is done."""
-    from resources.warehouse.connection import read_only
+    from scirev.warehouse.connection import read_only
 
     if home.warehouse.exists():
         read_only(home.warehouse).close()

@@ -11,10 +11,10 @@ from pipelines.cli.guesses import guesses, passed_over
 from pipelines.execution import RunReport
 from resources.home import Home
 from resources.sources.registry import Registry
-from resources.warehouse.connection import read_only
 from scirev.checks.findings import headline_agreement
 from scirev.normalise.respellings import respelling_notes
 from scirev.report.queries import sql
+from scirev.warehouse.connection import read_only
 
 _SHOWN = 20
 

@@ -12,21 +12,17 @@ from resources.home import Home
 from scirev.export.request import KEEPABLE, LAYOUTS, Request
 from scirev.export.splits.shares import Shares
 
-_FILE_FORMATS = ("parquet", "jsonl", "csv")
-# Whoever writes one of these means a file, and would be surprised by a folder.
-_OTHER_FILE_FORMATS = ("json", "ndjson", "tsv", "txt", "xlsx", "gz", "zip", "arrow", "duckdb", "db", "wal")
 
-
-def _parts(_: click.Context, __: click.Parameter, text: str) -> tuple[float, ...]:
+def _parse_shares(_: click.Context, __: click.Parameter, text: str) -> tuple[float, ...]:
     try:
-        parts = tuple(map(float, text.replace("/", ",").split(",")))
+        shares = tuple(map(float, text.replace("/", ",").split(",")))
     except ValueError:
-        parts = ()
-    if len(parts) != 3 or min(parts) < 0 or not parts[0] or not math.isfinite(sum(parts)):
+        shares = ()
+    if len(shares) != 3 or min(shares) < 0 or not shares[0] or not math.isfinite(sum(shares)):
         raise click.BadParameter(
             "must be three numbers such as 80,10,10, of which only the last two can be 0"
         )
-    return parts
+    return shares
 
 
 training_set_options = together(
@@ -43,14 +39,14 @@ training_set_options = together(
     click.option(
         "--format",
         "file_format",
-        type=click.Choice(_FILE_FORMATS[:2]),
+        type=click.Choice(["parquet", "jsonl"]),
         help="Of the files in a folder.  [default: parquet]",
     ),
     click.option(
         "--shares",
         default="80,10,10",
         show_default=True,
-        callback=_parts,
+        callback=_parse_shares,
         help="Of train, validation and test.",
     ),
     click.option(
@@ -97,14 +93,9 @@ def export_training_set(
     if out is None:
         raise click.UsageError("Give --out: a folder, or a file that ends in .parquet, .jsonl or .csv.")
     request = Request(shares=Shares(shares, seed), **asked)
-    suffix = out.suffix.lower().removeprefix(".")
-    is_folder = suffix not in _FILE_FORMATS
-    _check(request, out, suffix, file_format)
     from resources.outputs.training_set import write_training_set
 
-    tally = write_training_set(
-        home, request, out, (file_format or "parquet") if is_folder else suffix, is_folder
-    )
+    tally = write_training_set(home, request, out, file_format)
     sizes = ", ".join(f"{tally.by('split')[split]:,} {split}" for split in request.shares.by_split)
     lines = [f"Wrote {tally.total:,} revisions to {out}: {sizes}."]
     if n_sample := tally.by("is_model_written").total():
@@ -118,18 +109,3 @@ def export_training_set(
     if missed := tally.missed_shares(request.shares):
         lines.append(f"{missed} Another --seed may come closer.")
     click.echo("\n".join(map(printable, lines)), err=True)
-
-
-def _check(request: Request, out: Path, suffix: str, file_format: str | None) -> None:
-    if suffix in _OTHER_FILE_FORMATS:
-        raise click.BadParameter("a file must end in .parquet, .jsonl or .csv", param_hint="--out")
-    if suffix in _FILE_FORMATS and out.is_dir():
-        raise click.BadParameter("is a folder with the name of a file", param_hint="--out")
-    if suffix in _FILE_FORMATS and file_format not in (None, suffix):
-        raise click.UsageError("--format goes with a folder. A file takes the format of its extension.")
-    if request.is_corpus and suffix == "csv":
-        raise click.UsageError(f"The {request.layout} layout is nested, so it needs .jsonl or .parquet.")
-    if request.is_corpus and "truncated" in request.keep:
-        raise click.UsageError(
-            f"The {request.layout} layout cannot mark a text as cut, so it cannot keep one."
-        )

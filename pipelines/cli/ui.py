@@ -8,9 +8,10 @@ import sys
 import click
 
 from pipelines.cli.options import cluster_option, home_option
-from resources.home import CLUSTER_VARIABLE, HOME_VARIABLE, Home
+from resources.home import CLUSTER_VARIABLE, Home
 from resources.orchestration.dagster_home import prepare_dagster_home
 from scirev.errors import ScirevError
+from scirev.warehouse.home import HOME_VARIABLE
 
 LOOPBACK = "127.0.0.1"
 

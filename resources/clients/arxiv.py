@@ -11,12 +11,12 @@ from typing import NamedTuple
 import httpx
 from filelock import FileLock
 
-from resources.clients.http_client import checked_address, is_this_machine, with_retries
-from resources.storage.replacing import remove_drafts, replacing
 from scirev.documents.latex.archives import inflated, is_archive, peek, refusing_damage
 from scirev.documents.latex.limits import MAX_UNPACKED_BYTES, MIB, RefusedPaper
 from scirev.documents.latex.paper import arxiv_id
 from scirev.errors import RefusedFile, ScirevError
+from scirev.files.replacing import remove_unfinished, replacing
+from scirev.network.http_client import checked_address, is_this_machine, with_retries
 
 SERVER = "https://export.arxiv.org"
 SECONDS_BETWEEN_REQUESTS = 3.0
@@ -49,7 +49,7 @@ def fetch_papers(paper_ids: Iterable[str], folder: Path, server: str = SERVER) -
     )
     # arXiv allows one connection, so commands that fetch into the same folder take turns.
     with FileLock(folder / ".lock"), client:
-        remove_drafts(folder, "*")
+        remove_unfinished(folder)
         denied: set[str | None] = set()
         for paper_id in dict.fromkeys(paper_ids):
             if len(denied) == MAX_DENIED_IN_A_ROW:
@@ -90,14 +90,14 @@ def _fetch(client: httpx.Client, paper_id: str, folder: Path) -> Download:
 def _download(client: httpx.Client, paper_id: str, stem: Path) -> Path:
     # The name follows from the content, so the download is hidden from the inbox until that is known.
     unnamed = stem.with_name(f".{stem.name}.download")
-    with client.stream("GET", paper_id) as response, replacing(unnamed) as draft:
+    with client.stream("GET", paper_id) as response, replacing(unnamed) as staged:
         response.raise_for_status()
         # arXiv redirects to src/. Going there at once saves each later paper a turn.
         if response.url == (sources := client.base_url.join("../src/")).join(paper_id):
             client.base_url = sources
         if "html" in response.headers.get("Content-Type", ""):
             raise RefusedFile("the server sent a web page and not a source")
-        with draft.open("w+b") as file, refusing_damage():
+        with staged.open("w+b") as file, refusing_damage():
             # arXiv calls its gzip layer an encoding, which a client would remove.
             for piece in response.iter_raw():
                 if file.write(piece) and file.tell() > MAX_UNPACKED_BYTES:

@@ -1,28 +1,29 @@
 """The home folder, where scirev keeps all that it stores."""
 
 import logging
-import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from resources.storage.json_files import DRAFT_SUFFIX, read_json, write_json
+from resources.storage.json_files import write_json
 from scirev import HOME_MARK
 from scirev.errors import ScirevError
+from scirev.files.replacing import remove_unfinished
+from scirev.warehouse.home import (
+    ANSWERS_FILE,
+    FORMAT_VERSION,
+    WAREHOUSE_FILE,
+    Stamp,
+    find_home,
+    format_version_of,
+    refuse_newer_format,
+)
 
-FORMAT_VERSION = 2
-HOME_VARIABLE = "SCIREV_HOME"
 CLUSTER_VARIABLE = "SCIREV_CLUSTER"
-ANSWERS_FILE = "scirev-answers.sqlite"
 
 log = logging.getLogger("scirev")
-
-
-@dataclass(frozen=True)
-class _Stamp:
-    format_version: int
 
 
 class Home:
@@ -31,7 +32,7 @@ class Home:
         self.stamp = root / HOME_MARK
         self.sources = root / "scirev-sources.json"
         self.answers = root / ANSWERS_FILE
-        self.warehouse = root / "scirev.duckdb"
+        self.warehouse = root / WAREHOUSE_FILE
         self.report = root / "report.html"
         self.inbox = root / "inbox"
         self.layers = root / "layers"
@@ -42,7 +43,7 @@ class Home:
 
     @classmethod
     def find(cls, given: str | Path | None = None) -> Self:
-        return cls(Path(given or os.environ.get(HOME_VARIABLE) or "scirev-home").expanduser().resolve())
+        return cls(find_home(given))
 
     def create(self) -> None:
         """Makes the folder if need be."""
@@ -56,7 +57,7 @@ class Home:
                     f"{self.root} is not a scirev home, but has {taken[0].name}/. Choose another."
                 )
             self.root.mkdir(parents=True, exist_ok=True)
-            # A run that started at the same moment can stamp the home, and sweep this draft away.
+            # A run that started at the same moment can stamp the home, and sweep this copy away.
             with suppress(FileNotFoundError):
                 self.stamp_format()
         self.inbox.mkdir(exist_ok=True)
@@ -68,16 +69,13 @@ class Home:
         self.check_format()
 
     def stamp_format(self) -> None:
-        write_json(self.stamp, _Stamp(FORMAT_VERSION))
+        write_json(self.stamp, Stamp(FORMAT_VERSION))
 
     def format_version(self) -> int:
-        return read_json(self.stamp, _Stamp).format_version if self.stamp.exists() else FORMAT_VERSION
+        return format_version_of(self.root)
 
     def check_format(self) -> None:
-        if (found := self.format_version()) > FORMAT_VERSION:
-            raise ScirevError(
-                f"{self.root} has format {found}; this release reads {FORMAT_VERSION}. Upgrade scirev."
-            )
+        refuse_newer_format(self.root)
 
     def is_own(self, path: Path) -> bool:
         """Whether scirev wrote this entry of a folder, which is therefore no input."""
@@ -102,7 +100,13 @@ class Home:
             log.warning("Waiting for another run in %s to finish", self.root)
             held = lock.acquire()
         with held:
-            for folder in (self.root, self.private, self.dagster, self.layers, *self.layers.iterdir()):
-                for draft in folder.glob(f".*{DRAFT_SUFFIX}"):
-                    draft.unlink(missing_ok=True)
+            self._remove_unfinished()
             yield
+
+    def _remove_unfinished(self) -> None:
+        # Commands that take no lock can be writing files of other names into the root.
+        remove_unfinished(self.root, "scirev-*.json")
+        for folder in (self.private, self.dagster, self.layers, *self.layers.iterdir()):
+            remove_unfinished(folder)
+        # A killed publication of an earlier release left its texts here, out of the reach of `forget`.
+        shutil.rmtree(self.layers / "staging", ignore_errors=True)

@@ -4,7 +4,8 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from resources.home import FORMAT_VERSION, Home
+from resources.home import Home
+from scirev.warehouse.home import FORMAT_VERSION
 
 log = logging.getLogger("scirev")
 

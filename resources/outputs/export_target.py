@@ -1,9 +1,6 @@
 """Where an export may go, and how a folder takes the place of an earlier one."""
 
-import ctypes
 import json
-import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,10 +10,10 @@ from resources.sources.source_list import SourceList
 from resources.storage.json_files import read_json
 from scirev.errors import ScirevError
 from scirev.export.card import MARK
+from scirev.files.replacing import replacing
 from scirev.text import unspelt
 
 CARD = "README.md"
-_AT_FDCWD, _RENAME_EXCHANGE = -100, 2
 
 
 def refuse_if_precious(target: Path, home: Home) -> None:
@@ -39,19 +36,12 @@ def refuse_if_precious(target: Path, home: Home) -> None:
 
 @contextmanager
 def replacing_folder(folder: Path) -> Iterator[Path]:
-    """A draft that takes the place of `folder` once it is whole. Old and new splits are never mixed."""
+    """A new folder that takes the place of `folder` once it is whole. Old and new splits are never mixed."""
     _refuse_unless_ours(folder)
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=f".{folder.name}.", dir=folder.parent) as aside:
-        draft = Path(aside, folder.name)
-        draft.mkdir()
-        yield draft
+    with replacing(folder) as staged:
+        staged.mkdir()
+        yield staged
         _refuse_unless_ours(folder)
-        if folder.exists():
-            draft.chmod(folder.stat().st_mode)
-            _exchange(draft, folder)
-        else:
-            draft.rename(folder)
 
 
 def _refuse_unless_ours(folder: Path) -> None:
@@ -71,16 +61,3 @@ def _refuse_unless_ours(folder: Path) -> None:
             )
     if folder == Path.cwd():
         raise ScirevError("An export replaces its folder, so --out cannot be the current one.")
-
-
-def _exchange(draft: Path, folder: Path) -> None:
-    """In one step on Linux. Elsewhere the folder is absent for a moment."""
-    swap = getattr(ctypes.CDLL(None), "renameat2", None)
-    if swap and swap(_AT_FDCWD, os.fsencode(draft), _AT_FDCWD, os.fsencode(folder), _RENAME_EXCHANGE) == 0:
-        return
-    old = folder.rename(draft.with_name(f"{draft.name}.old"))
-    try:
-        draft.rename(folder)
-    except BaseException:
-        old.rename(folder)
-        raise

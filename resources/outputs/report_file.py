@@ -12,11 +12,11 @@ from resources.home import Home
 from resources.storage.code_version import release_version
 from resources.storage.fingerprints import fingerprint
 from resources.storage.json_files import read_note, write_json
-from resources.storage.replacing import remove_drafts, replacing
-from resources.warehouse.connection import read_only
 from scirev.errors import ScirevError
+from scirev.files.replacing import remove_unfinished, replacing
 from scirev.report import build_report
 from scirev.report.figures import Figure
+from scirev.warehouse.connection import read_only
 
 log = logging.getLogger("scirev")
 
@@ -41,8 +41,8 @@ def write_report(warehouse: Path, out: Path, papers: Sequence[str] = ()) -> Writ
             ) from error
         except duckdb.Error as error:
             raise ScirevError(f"{warehouse} cannot be read: {error}") from error
-    with replacing(out) as draft:
-        draft.write_bytes(report.html.encode())
+    with replacing(out) as staged:
+        staged.write_bytes(report.html.encode())
     return Written(report.figures, report.n_shown, report.n_entries)
 
 
@@ -66,7 +66,7 @@ class HomeReport:
 
     def remove_if_stale(self) -> None:
         """A report of an earlier publication could hold text that has since been forgotten."""
-        remove_drafts(self._home.root, self._home.report.name)
+        remove_unfinished(self._home.root, self._home.report.name)
         written = read_note(self._note, Written)
         if written and written.fingerprint == self._fingerprint():
             return

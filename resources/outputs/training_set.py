@@ -7,8 +7,7 @@ import duckdb
 from resources.home import Home
 from resources.outputs.export_target import CARD, refuse_if_precious, replacing_folder
 from resources.splits.published import provide_splits
-from resources.storage.replacing import replacing
-from resources.warehouse.connection import read_only
+from scirev.api.arguments import UsageError
 from scirev.errors import ScirevError
 from scirev.export.card import card_text
 from scirev.export.card_header import card_header
@@ -16,20 +15,29 @@ from scirev.export.choice import choose
 from scirev.export.request import Request
 from scirev.export.rows import laid_out
 from scirev.export.tally import Tally, tally
+from scirev.files.replacing import replacing
 from scirev.schema.splits import SPLIT_NAMES
 from scirev.sql import literal
+from scirev.warehouse.connection import read_only
 
 _COPY_FORMATS = {"parquet": "parquet", "jsonl": "json", "csv": "csv"}
+# Whoever writes one of these means a file, and would be surprised by a folder.
+_OTHER_FILE_FORMATS = ("json", "ndjson", "tsv", "txt", "xlsx", "gz", "zip", "arrow", "duckdb", "db", "wal")
 
 
-def write_training_set(home: Home, request: Request, out: Path, file_format: str, is_folder: bool) -> Tally:
+def write_training_set(home: Home, request: Request, out: Path, file_format: str | None = None) -> Tally:
+    """`out` is one file if it has the extension of one, else a folder with files of `file_format`."""
+    suffix = out.suffix.lower().removeprefix(".")
+    _check(request, out, suffix, file_format)
+    is_folder = suffix not in _COPY_FORMATS
+    file_format = (file_format or "parquet") if is_folder else suffix
     target = out.resolve()
     home.check_format()
     refuse_if_precious(target, home)
     with read_only(home.warehouse) as database:
         try:
-            with (replacing_folder if is_folder else replacing)(target) as draft:
-                _confine(database, draft.parent)
+            with (replacing_folder if is_folder else replacing)(target) as staged:
+                _confine(database, staged.parent)
                 provide_splits(database, home, request)
                 counts = tally(database, choose(database, request))
                 if not counts.total:
@@ -37,17 +45,32 @@ def write_training_set(home: Home, request: Request, out: Path, file_format: str
                     raise ScirevError("\n".join(lines))
                 rows = laid_out(database, request, file_format)
                 if is_folder:
-                    header = _write_splits(database, rows, draft, file_format, counts)
-                    (draft / CARD).write_text(header + card_text(database, request, counts), encoding="utf-8")
+                    header = _write_splits(database, rows, staged, file_format, counts)
+                    (staged / CARD).write_text(
+                        header + card_text(database, request, counts), encoding="utf-8"
+                    )
                 else:
-                    _copy(database, rows, draft, file_format)
+                    _copy(database, rows, staged, file_format)
         except duckdb.Error as error:
             raise ScirevError(f"{out} was not written: {error}") from error
     return counts
 
 
+def _check(request: Request, out: Path, suffix: str, file_format: str | None) -> None:
+    if suffix in _OTHER_FILE_FORMATS:
+        raise UsageError("Invalid value for --out: a file must end in .parquet, .jsonl or .csv")
+    if suffix in _COPY_FORMATS and out.is_dir():
+        raise UsageError("Invalid value for --out: is a folder with the name of a file")
+    if suffix in _COPY_FORMATS and file_format not in (None, suffix):
+        raise UsageError("--format goes with a folder. A file takes the format of its extension.")
+    if request.is_corpus and suffix == "csv":
+        raise UsageError(f"The {request.layout} layout is nested, so it needs .jsonl or .parquet.")
+    if request.is_corpus and "truncated" in request.keep:
+        raise UsageError(f"The {request.layout} layout cannot mark a text as cut, so it cannot keep one.")
+
+
 def _confine(database: duckdb.DuckDBPyConnection, folder: Path) -> None:
-    """From here on no query, and so no --where, reaches a file outside the draft's folder."""
+    """From here on no query, and so no --where, reaches a file outside the staging folder."""
     database.execute(f"SET temp_directory = {literal(folder / '.spill')}")
     database.execute(f"SET allowed_directories = [{literal(folder)}]; SET enable_external_access = false")
 

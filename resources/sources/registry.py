@@ -10,11 +10,11 @@ from resources.home import Home
 from resources.sources.discovery import Input, Search
 from resources.sources.source_list import Adviser, Columns, Source, SourceList, location_id
 from resources.storage.json_files import read_json, write_json
-from resources.warehouse.connection import is_published
 from scirev.errors import ScirevError
 from scirev.ingest.readers.hints import Hints
 from scirev.text import digest, spelt, unspelt
 from scirev.versions.selection import Selection
+from scirev.warehouse.connection import is_published
 
 Option = TypeVar("Option")
 

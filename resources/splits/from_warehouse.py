@@ -25,7 +25,7 @@ def record_warehouse(database: duckdb.DuckDBPyConnection, home: Home, is_first_f
         rows = _as_published(database, in_order(revisions, candidates, sketches))
         kept.add_texts(texts_of(sketches))
         if is_first_format:
-            keys, places = (part.lazy() for part in without_names(rows, USUAL_SEEDS))
+            keys, places = (frame.lazy() for frame in without_names(rows, USUAL_SEEDS))
             kept.store(FIRST_ROWS, keys)
             kept.store(FIRST_PLACES, places)
         kept.write(Record().entries_with(rows) if "bit" in rows else kept.read().entries)

@@ -8,11 +8,11 @@ from pathlib import Path
 import duckdb
 
 from resources.home import Home
-from resources.warehouse.connection import read_only
 from scirev.export.request import Request
 from scirev.export.splits.shares import Shares
 from scirev.schema.splits import SPLITS
 from scirev.sql import identifier
+from scirev.warehouse.connection import read_only
 
 FIRST_ROWS, FIRST_PLACES = "format-1-rows.parquet", "format-1-places.parquet"
 _FIRST_COLUMNS = (*SPLITS.key, "group_id", "split", "is_boilerplate", "before_digest", "after_digest")

@@ -1,6 +1,5 @@
 """The home's record of splits: a file for each seed and shares, and the sketches that they share."""
 
-import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,12 +10,12 @@ from filelock import FileLock
 
 from resources.home import Home
 from resources.splits.published import FIRST_PLACES, FIRST_ROWS, record_of
-from resources.storage.replacing import remove_drafts, replacing
 from scirev.errors import ScirevError
 from scirev.export.splits.assignment import Corpus, assign
 from scirev.export.splits.first_format import first_entries
 from scirev.export.splits.record import TEXT_SCHEMA, Record, texts_of
 from scirev.export.splits.shares import Shares
+from scirev.files.replacing import remove_unfinished, replacing
 
 
 class KeptSplits:
@@ -41,7 +40,7 @@ class KeptSplits:
         """Each record has a lock of its own, which a run holds only while it assigns."""
         self._folder.mkdir(exist_ok=True)
         with FileLock(self._folder / f"{self._shares.name}.lock"):
-            remove_drafts(self._folder, f"*{self._shares.name}.*parquet")
+            remove_unfinished(self._folder, f"*{self._shares.name}.*parquet")
             yield
 
     def read(self, first: pl.DataFrame | None = None) -> Record:
@@ -55,8 +54,8 @@ class KeptSplits:
 
     def texts(self) -> pl.LazyFrame:
         signature = pl.col("signature").bin.reinterpret(dtype=TEXT_SCHEMA["signature"])
-        parts = (_scan(path).with_columns(signature) for path in self._folder.glob("texts.*.parquet"))
-        return pl.concat([TEXT_SCHEMA.to_frame().lazy(), *parts])
+        shards = (_scan(path).with_columns(signature) for path in self._folder.glob("texts.*.parquet"))
+        return pl.concat([TEXT_SCHEMA.to_frame().lazy(), *shards])
 
     def add_texts(self, texts: pl.LazyFrame) -> None:
         new = texts.drop_nulls("key").join(self.texts().select("key"), on="key", how="anti")
@@ -70,10 +69,8 @@ class KeptSplits:
         self.store(self._path.name, entries.lazy())
 
     def store(self, name: str, rows: pl.LazyFrame) -> None:
-        with replacing(self._folder / name) as draft, draft.open("wb") as file:
+        with replacing(self._folder / name, durable=True) as staged, staged.open("wb") as file:
             rows.sink_parquet(file, compression="uncompressed", statistics=False)
-            file.flush()
-            os.fsync(file.fileno())
 
 
 def _scan(path: Path) -> pl.LazyFrame:

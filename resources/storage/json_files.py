@@ -1,17 +1,14 @@
 """Small JSON files that are either old or new, never half written."""
 
-import os
-import tempfile
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
 from scirev.errors import ScirevError
+from scirev.files.replacing import replacing
 
 Content = TypeVar("Content")
-
-DRAFT_SUFFIX = ".scirev-draft"
 
 
 def read_json(path: Path, shape: type[Content]) -> Content:
@@ -30,15 +27,6 @@ def read_note(path: Path, shape: type[Content]) -> Content | None:
 
 
 def write_json(path: Path, content: object, mode: int = 0o644) -> None:
-    with tempfile.NamedTemporaryFile(
-        dir=path.parent, prefix=f".{path.name}.", suffix=DRAFT_SUFFIX, delete=False
-    ) as file:
-        draft = Path(file.name)
-        try:
-            file.write(msgspec.json.format(msgspec.json.encode(content)))
-            file.flush()
-            os.fsync(file.fileno())
-            draft.chmod(mode)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+    with replacing(path, durable=True) as staged:
+        staged.write_bytes(msgspec.json.format(msgspec.json.encode(content)))
+        staged.chmod(mode)

@@ -4,7 +4,6 @@ Readers keep the file that they opened. A new file also holds no trace of rows t
 """
 
 import logging
-import os
 import shutil
 from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
@@ -14,20 +13,22 @@ from pathlib import Path
 import duckdb
 import polars as pl
 
-from resources.home import FORMAT_VERSION, Home
+from resources.home import Home
 from resources.warehouse.catalogue import Entry
 from resources.warehouse.checksums import RECORD, record_checksums
-from resources.warehouse.connection import SETTINGS, is_lock_conflict, when_free
 from resources.warehouse.user_objects import copy_user_objects
 from scirev.checks.rule import Rule
 from scirev.checks.validation import Outcome
 from scirev.errors import ScirevError
+from scirev.files.replacing import put_in_place, staging_folder
 from scirev.schema.enriched import ENRICHED_TABLES
 from scirev.schema.frames import polars_schema
 from scirev.schema.model import Relation
 from scirev.schema.tables import ANNOTATIONS, CHECKS, PUBLICATION, TABLES
 from scirev.schema.views import VIEWS
 from scirev.sql import MACRO_KINDS, VIEW_KINDS, add_comments, create_macros, create_views, identifier, literal
+from scirev.warehouse.connection import SETTINGS, is_lock_conflict, when_free
+from scirev.warehouse.home import FORMAT_VERSION
 
 # DuckDB 1.x cannot open what 2.0 writes by default.
 STORAGE_VERSION = "v1.2.0"
@@ -51,16 +52,17 @@ def publish(
     check: Callable[[duckdb.DuckDBPyConnection], Checked] = lambda _: (),
 ) -> None:
     """`check` sees the new file before the rename, and gives the rows of the table `checks`."""
-    staging = home.layers / "staging"
-    shutil.rmtree(staging, ignore_errors=True)
-    staging.mkdir()
-    staged, target = staging / home.warehouse.name, home.warehouse.resolve()
+    target = home.warehouse.resolve()
     write_ahead_log = log_of(target)
     moved: dict[Entry, str] = {}
     try:
         if write_ahead_log.exists() and target.exists():
             _replay_log(target)
-        with duckdb.connect(config={**SETTINGS, "temp_directory": str(staging / "spill")}) as database:
+        with (
+            staging_folder(home.layers / home.warehouse.name) as staging,
+            duckdb.connect(config={**SETTINGS, "temp_directory": str(staging / "spill")}) as database,
+        ):
+            staged = staging / home.warehouse.name
             if replaces := target.exists():
                 # Its read lock lasts until after the rename, so nobody can write what would be lost.
                 when_free(target, lambda: database.execute(f"ATTACH {literal(target)} AS old (READ_ONLY)"))
@@ -76,12 +78,9 @@ def publish(
             database.execute("USE memory; CHECKPOINT scirev; DETACH scirev")
             # A log that is still there was read through `old`; beside the new file it would ruin it.
             write_ahead_log.unlink(missing_ok=True)
-            staged.replace(target)
-            _flush(target.parent)
+            put_in_place(staged, target, durable=True)
     except duckdb.Error as error:
         raise ScirevError(f"{target} was not replaced: {error}") from error
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
     for entry, name in moved.items():
         log.warning(
             "You made or changed the %s `%s`, and scirev needs that name. Yours is kept as `%s`, "
@@ -142,11 +141,3 @@ def _create(database: duckdb.DuckDBPyConnection, table: Relation) -> None:
     )
     database.execute(f"CREATE TABLE {table.name} ({', '.join(columns)})")
     add_comments(database, table)
-
-
-def _flush(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

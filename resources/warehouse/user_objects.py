@@ -7,13 +7,13 @@ from pathlib import Path
 
 import duckdb
 
-from resources.home import FORMAT_VERSION
 from resources.warehouse.catalogue import Entry, entries
 from resources.warehouse.checksums import untouched
-from resources.warehouse.connection import published_format
 from resources.warehouse.renaming import rename_macro, rename_tables, rename_view
 from scirev.errors import ScirevError
 from scirev.sql import identifier
+from scirev.warehouse.connection import published_format
+from scirev.warehouse.home import FORMAT_VERSION
 
 _TABLES = """
     SELECT schema_name, table_name, list(column_name ORDER BY column_index) FILTER (NOT is_generated)

@@ -40,12 +40,12 @@ class Model:
         """Each pair's similarity and score, which do not depend on the other pairs."""
         similarity, score = np.zeros(len(befores)), np.zeros(len(befores))
         for start in range(0, len(befores), _PAIRS_AT_ONCE):
-            part = slice(start, start + _PAIRS_AT_ONCE)
-            one, other = ([text[:MAX_CHARACTERS] for text in side[part]] for side in (befores, afters))
+            batch = slice(start, start + _PAIRS_AT_ONCE)
+            one, other = ([text[:MAX_CHARACTERS] for text in side[batch]] for side in (befores, afters))
             found = features(one, other, self._rarity)
-            similarity[part] = found["similarity"]
-            score[part] = 1 / (1 + np.exp(-self._log_odds(found)))
-            score[part] *= list(map(_may_be_revision, one, other, similarity[part].tolist()))
+            similarity[batch] = found["similarity"]
+            score[batch] = 1 / (1 + np.exp(-self._log_odds(found)))
+            score[batch] *= list(map(_may_be_revision, one, other, similarity[batch].tolist()))
         return similarity, score.round(4)
 
     def save(self, path: Path) -> None:

@@ -55,7 +55,7 @@ class PairsFile:
     def _recognise(self) -> tuple[Container, tuple[str, str]]:
         for split in CONTAINERS.values():
             for record in islice(one_by_one(split(self._file, _has_texts)), _SAMPLED_RECORDS):
-                if names := _text_names(record.header or record.fields):
+                if names := text_names(record.header or record.fields):
                     return split, names
         raise RefusedFile(
             "no record has `before` and `after`, or `comment` and `paragraph`. "
@@ -81,7 +81,7 @@ class PairsFile:
         return pl.Schema({**found, **declared, self.before: pl.String(), self.after: pl.String()})
 
 
-def _text_names(keys: Iterable[str]) -> tuple[str, str] | None:
+def text_names(keys: Iterable[str]) -> tuple[str, str] | None:
     names = {field_name(key): key for key in keys}
     return next(
         ((names[one], names[other]) for one, other in _TEXT_FIELDS if names.keys() >= {one, other}), None
@@ -89,7 +89,7 @@ def _text_names(keys: Iterable[str]) -> tuple[str, str] | None:
 
 
 def _has_texts(keys: Iterable[str]) -> Likeness:
-    return Likeness.FULL if _text_names(keys) else Likeness.NONE
+    return Likeness.FULL if text_names(keys) else Likeness.NONE
 
 
 def _column(name: str, kind: pl.DataType, records: list[Record]) -> pl.Series:

@@ -13,7 +13,7 @@ _INSTRUCTIONS = (
 _QUESTION = "Is the final paragraph a revision of the passage? Answer yes or no."
 # Two such texts and the instructions fit a context of 2,048 tokens.
 _MAX_CHARACTERS = 2500
-_VERDICT = re.compile(r"\W*(?:answer\W*)?(yes|no)\b", re.I)
+_YES_OR_NO = re.compile(r"\W*(?:answer\W*)?(yes|no)\b", re.I)
 # Some servers leave out the opening tag, and an answer that was cut off lacks the closing one.
 _THOUGHTS = re.compile(r".*[<\[]/think(?:ing)?[>\]]|\s*[<\[]think(?:ing)?[>\]].*", re.I | re.S)
 
@@ -35,10 +35,10 @@ def without_thoughts(answer: str) -> str:
     return answer[thoughts.end() if thoughts else 0 :].strip()
 
 
-def verdict(answer: str) -> bool | None:
+def yes_or_no(answer: str) -> bool | None:
     """
-    >>> [verdict(answer) for answer in ("**Yes**, it is.", "<think>Yes?</think> no", "Nothing to say")]
+    >>> [yes_or_no(answer) for answer in ("**Yes**, it is.", "<think>Yes?</think> no", "Nothing to say")]
     [True, False, None]
     """
-    found = _VERDICT.match(without_thoughts(answer))
+    found = _YES_OR_NO.match(without_thoughts(answer))
     return found[1].lower() == "yes" if found else None

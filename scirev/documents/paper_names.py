@@ -2,9 +2,11 @@
 
 import re
 
+import numpy as np
 import polars as pl
 
 from scirev.documents.latex.paper import arxiv_id
+from scirev.graphs.components import joined
 
 PAPER_COLUMNS = ("dataset", "revision_id", "paper_id", "version_before", "version_after")
 IS_VERSION_LINK = pl.col("paper_id") == pl.col("version_before")
@@ -18,20 +20,12 @@ def paper_names(revisions: pl.DataFrame) -> pl.Series:
     are chained into a paper, named after the least of them. Pass all revisions, since any can be a link.
     """
     links = revisions.filter(IS_VERSION_LINK).select("paper_id", "version_after").drop_nulls().unique()
-    parents: dict[str, str] = {}
-
-    def root(version: str) -> str:
-        while (parent := parents.get(version, version)) != version:
-            parents[version] = version = parents.get(parent, parent)
-        return version
-
-    for link in links.iter_rows():
-        least, other = sorted(map(root, link))
-        parents[other] = least
+    versions = pl.concat(links.get_columns()).unique().sort()
+    ends = (versions.search_sorted(end).to_numpy() for end in links.get_columns())
+    least = dict(zip(versions, versions.gather(joined(np.arange(len(versions)), *ends)), strict=True))
     papers = revisions["paper_id"]
-    return papers.replace({name: without_version(root(name)) for name in papers.drop_nulls().unique()}).alias(
-        "paper"
-    )
+    names = {name: without_version(least.get(name, name)) for name in papers.drop_nulls().unique()}
+    return papers.replace(names).alias("paper")
 
 
 def without_version(paper_id: str) -> str:

@@ -3,6 +3,6 @@
 from importlib.resources import files
 
 
-def query(name: str, **parts: str) -> str:
+def query(name: str, **placeholders: str) -> str:
     """The SQL file of this name, with its {placeholders} filled."""
-    return (files(__name__) / "sql" / f"{name}.sql").read_text("utf-8").format(**parts)
+    return (files(__name__) / "sql" / f"{name}.sql").read_text("utf-8").format(**placeholders)

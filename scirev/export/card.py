@@ -28,7 +28,7 @@ _MODEL_LABELS = (
 
 
 def card_text(database: duckdb.DuckDBPyConnection, request: Request, tally: Tally) -> str:
-    parts = (
+    sections = (
         *_opening(database, request, tally),
         *_splits(request, tally),
         *_sources(tally),
@@ -37,7 +37,7 @@ def card_text(database: duckdb.DuckDBPyConnection, request: Request, tally: Tall
         "## Left out",
         _table(("Reason", "Revisions", "Meaning"), ((name, *why) for name, why in tally.left_out.items())),
     )
-    return "".join(f"\n{part}\n" for part in parts)
+    return "".join(f"\n{section}\n" for section in sections)
 
 
 def _opening(database: duckdb.DuckDBPyConnection, request: Request, tally: Tally) -> Iterator[str]:

@@ -1,4 +1,7 @@
-"""Kernel ridge regression that costs two matrix products to apply, and grows linearly with its examples."""
+"""Kernel ridge regression on a sample of landmarks (Nyström), whose cost grows linearly with its examples.
+
+scikit-learn is imported where it is used, since it takes a second and most runs train nothing.
+"""
 
 from dataclasses import dataclass
 from typing import Self
@@ -12,6 +15,8 @@ from scirev.edits.tokens import Array
 _RAMP_STARTS = (-2, -1, 0, 1)
 _SHARPNESS = 0.75
 _PENALTY = 0.8
+# Keeps the system solvable when two landmarks are equal. scikit-learn's Nystroem has no such term.
+_JITTER = 1e-3
 _MAX_LANDMARKS = 800
 
 
@@ -23,12 +28,10 @@ class Kernel:
 
     def __call__(self, inputs: Array) -> Array:
         """How like each landmark each row is, from 0 to 1."""
-        rows, landmarks = self._ramps(inputs), self._ramps(self.landmarks)
-        closeness = rows @ (2 * landmarks.T)
-        closeness -= np.square(rows).sum(axis=1, keepdims=True)
-        closeness -= np.square(landmarks).sum(axis=1)
-        closeness *= _SHARPNESS / len(self.mean)
-        return np.asarray(np.exp(closeness, out=closeness))
+        from sklearn.metrics.pairwise import rbf_kernel
+
+        gamma = _SHARPNESS / len(self.mean)
+        return np.asarray(rbf_kernel(self._ramps(inputs), self._ramps(self.landmarks), gamma))
 
     def _ramps(self, inputs: Array) -> Array:
         standard = (inputs - self.mean) / self.deviation
@@ -43,15 +46,17 @@ class Regression:
 
     @classmethod
     def fit(cls, inputs: Array, targets: Array, weights: Array, seed: int) -> Self:
+        from scipy.linalg import cholesky, solve_triangular
+        from sklearn.linear_model import Ridge
+
         chosen = np.random.default_rng(seed).permutation(len(inputs))[:_MAX_LANDMARKS]
         kernel = Kernel(inputs.mean(axis=0), np.maximum(inputs.std(axis=0), 1e-3), inputs[chosen])
         likeness, intercepts = kernel(inputs), targets.mean(axis=0)
-        # The diagonal keeps the system solvable when two landmarks are equal.
-        penalty = _PENALTY * likeness[chosen] + 1e-3 * np.eye(len(chosen))
-        roots = np.sqrt(weights)[:, None]
-        likeness *= roots
-        system, wanted = likeness.T @ likeness + penalty, likeness.T @ ((targets - intercepts) * roots)
-        return cls(kernel, np.linalg.solve(system, wanted), intercepts)
+        # Divided by the root of the kernel's penalty, the likenesses are features for a plain ridge.
+        root = cholesky(_PENALTY * likeness[chosen] + _JITTER * np.eye(len(chosen)))
+        features = solve_triangular(root, likeness.T, trans="T", overwrite_b=True).T
+        ridge = Ridge(fit_intercept=False, copy_X=False).fit(features, targets - intercepts, weights)
+        return cls(kernel, solve_triangular(root, ridge.coef_.T), intercepts)
 
     def predict(self, inputs: Array) -> Array:
         return np.asarray(self.kernel(inputs) @ self.coefficients + self.intercepts)

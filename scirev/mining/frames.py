@@ -46,19 +46,19 @@ def read_snapshot(path: Path) -> pl.LazyFrame:
     from scirev.ingest.ingestion import Ingestion
     from scirev.privacy.pseudonyms import Pseudonyms
 
-    parts, bad_lines = [], []
+    frames, bad_lines = [], []
     for batch in Ingestion(path, "", Pseudonyms(b"")).batches():
         if (licences := batch.get("licences")) is not None:
             # Millions of papers share a few licences and dates.
             shared = pl.col("licence", "updated_on").cast(pl.Categorical)
-            parts.append(licences.select("paper_id", "latest_version", shared))
+            frames.append(licences.select("paper_id", "latest_version", shared))
         if (quarantine := batch.get("quarantine")) is not None:
             bad_lines += quarantine["line"].to_list()
-    if not parts:
+    if not frames:
         raise RefusedFile("it is not arXiv's snapshot, whose lines have `id`, `categories` and `license`")
     if bad_lines:
         log.warning("%s: %d lines cannot be read, the first at line %d", path, len(bad_lines), min(bad_lines))
-    return pl.concat(parts).lazy()
+    return pl.concat(frames).lazy()
 
 
 def licensed(candidates: pl.DataFrame, snapshot: pl.LazyFrame) -> pl.DataFrame:

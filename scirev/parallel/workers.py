@@ -12,6 +12,8 @@ from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExec
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
+from multiprocessing.context import SpawnContext, SpawnProcess
+from types import ModuleType
 from typing import TypeVar
 
 from scirev.errors import ScirevError
@@ -57,6 +59,23 @@ class Workers:
 WorkerSource = Callable[[], AbstractContextManager[Workers]]
 
 
+class _WorkerProcess(SpawnProcess):
+    def start(self) -> None:
+        """A spawned process runs the main script again, unless it finds none. No job needs that script."""
+        main = sys.modules["__main__"]
+        sys.modules["__main__"] = ModuleType("__main__")
+        try:
+            super().start()
+        finally:
+            sys.modules["__main__"] = main
+
+
+class _WorkerContext(SpawnContext):
+    """Spawns, since a forked child can hang on a lock that a thread of Polars or DuckDB held."""
+
+    Process = _WorkerProcess
+
+
 @contextmanager
 def local_workers(count: int | None = None) -> Iterator[Workers]:
     """One process per usable core by default. None starts until there are two jobs."""
@@ -64,9 +83,7 @@ def local_workers(count: int | None = None) -> Iterator[Workers]:
     if count == 1:
         yield Workers()
         return
-    # A forked child can hang on a lock that a thread of Polars or DuckDB held.
-    context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(count, context, initializer=_follow_parent) as executor:
+    with ProcessPoolExecutor(count, _WorkerContext(), initializer=_follow_parent) as executor:
         yield Workers(executor, count)
 
 

@@ -7,7 +7,7 @@ import duckdb
 import pytest
 
 from resources.sources.registry import SAMPLE, Registry
-from resources.warehouse import connection
+from scirev.warehouse import connection
 from tests.driving import SCIREV, cli, cli_json, other_client
 from tests.records import jsonl, pararev, slot, write
 

@@ -9,8 +9,9 @@ from huggingface_hub import DatasetCard
 from markdown_it import MarkdownIt
 
 from resources.home import Home
-from resources.outputs import export_target, training_set
+from resources.outputs import training_set
 from resources.sources.registry import SAMPLE
+from scirev.files import replacing
 from tests.corpus import bulk_tar, two_versions
 from tests.docs_inputs import DRAFTS, FINALS
 from tests.driving import Warehouse, cli
@@ -414,7 +415,7 @@ def test_a_folder_is_replaced_whole_and_the_same_request_gives_the_same_bytes(
     export, tmp_path, monkeypatch, swaps
 ):
     if not swaps:
-        monkeypatch.setattr(export_target.ctypes, "CDLL", lambda _: None)
+        monkeypatch.setattr(replacing.ctypes, "CDLL", lambda _: None)
     (tmp_path / "set").mkdir()
     export(out="set")
     first = contents(tmp_path)

@@ -8,7 +8,8 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from resources.home import FORMAT_VERSION, Home
+from resources.home import Home
+from scirev.warehouse.home import FORMAT_VERSION
 from tests.corpus import paper
 from tests.driving import Warehouse, cli, cli_json
 from tests.papers import save, zipped

@@ -4,10 +4,10 @@ import pytest
 from resources.home import Home
 from resources.layers import Layers
 from resources.sources.registry import SAMPLE
-from resources.warehouse.connection import read_only
 from scirev import checks
 from scirev.checks import VIEW_RULES, deciding_rows
 from scirev.checks.validation import Validator
+from scirev.warehouse.connection import read_only
 from tests.driving import Warehouse
 
 RULES = {rule.title: rule for rule in checks.RULES}

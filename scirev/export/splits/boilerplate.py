@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from scirev.export.splits.components import joined
+from scirev.graphs.components import joined
 from scirev.text.words import Integers
 
 MAX_PAPERS_PER_TEXT = 5
@@ -26,6 +26,7 @@ def joined_by_texts(units: Integers, weights: Integers, texts: pl.DataFrame) -> 
         .agg("unit", pl.sum("weight"))
         .sort("weight", "family")
     )
+    # Whether a text links its units depends on the links before it, so these are no plain components.
     parents: dict[int, int] = {}
     group_weights, boilerplate = weights.tolist(), []
 

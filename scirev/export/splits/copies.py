@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from scirev.export.splits.boilerplate import MAX_PAPERS_PER_TEXT
-from scirev.export.splits.components import joined
+from scirev.graphs.components import joined
 from scirev.text.words import Integers
 
 # Of the texts of the larger paper, so that a paper of little but a template does not link all others.

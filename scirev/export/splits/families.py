@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from scirev.export.splits.components import joined, joined_by_key
 from scirev.export.splits.sketches import N_HASHES
+from scirev.graphs.components import joined, joined_by_key
 from scirev.text.words import Codes, Integers
 
 # The estimate's standard error is 0.044, so this lets hardly a pair of similarity 0.7 pass unseen.

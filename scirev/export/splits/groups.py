@@ -5,10 +5,10 @@ import polars as pl
 
 from scirev.documents.paper_names import PAPER_COLUMNS, paper_names
 from scirev.export.splits.boilerplate import PAPER_WEIGHT, joined_by_texts
-from scirev.export.splits.components import joined_by_key
 from scirev.export.splits.copies import joined_copies
 from scirev.export.splits.families import families
 from scirev.export.splits.sketches import SIDES
+from scirev.graphs.components import joined_by_key
 from scirev.schema.splits import SPLITS
 from scirev.text.words import Integers
 
@@ -26,16 +26,16 @@ def in_order(revisions: pl.LazyFrame, candidates: pl.LazyFrame, sketches: pl.Laz
     )
 
 
-def both_sides(rows: pl.DataFrame, part: str) -> pl.Series:
-    return pl.concat([rows[f"{side}_{part}"] for side in SIDES])
+def both_sides(rows: pl.DataFrame, field: str) -> pl.Series:
+    return pl.concat([rows[f"{side}_{field}"] for side in SIDES])
 
 
-def with_sides(rows: pl.DataFrame, part: str, values: np.ndarray) -> pl.DataFrame:
+def with_sides(rows: pl.DataFrame, field: str, values: np.ndarray) -> pl.DataFrame:
     """The inverse of `both_sides`, with NULL for a blank text. Further values are passed over."""
     return rows.with_columns(
         pl.when(pl.col(f"{side}_digest").is_not_null())
         .then(pl.Series(values[place * len(rows) : (place + 1) * len(rows)]))
-        .alias(f"{side}_{part}")
+        .alias(f"{side}_{field}")
         for place, side in enumerate(SIDES)
     )
 
@@ -43,8 +43,8 @@ def with_sides(rows: pl.DataFrame, part: str, values: np.ndarray) -> pl.DataFram
 def families_of(rows: pl.DataFrame, further_texts: pl.DataFrame) -> Integers:
     """Of `both_sides`, and then of the further texts."""
     signatures, openings = (
-        pl.concat([both_sides(rows, part), further_texts[part]]).to_numpy()
-        for part in ("signature", "opening")
+        pl.concat([both_sides(rows, field), further_texts[field]]).to_numpy()
+        for field in ("signature", "opening")
     )
     return families(signatures, openings)
 

@@ -29,9 +29,9 @@ def with_claims(rows: pl.DataFrame, texts: pl.DataFrame, record: Record) -> pl.D
     _, first, which = np.unique(family[linked] << 3 | was[linked], return_index=True, return_inverse=True)
     branch = family.copy()
     branch[linked] = linked[first][which]
-    parts = {"branch": branch, "was": was, "claim": np.where(was, was, of_family)}
-    for part, values in parts.items():
-        rows = with_sides(rows, part, values)
+    fields = {"branch": branch, "was": was, "claim": np.where(was, was, of_family)}
+    for field, values in fields.items():
+        rows = with_sides(rows, field, values)
     return rows
 
 
@@ -94,8 +94,8 @@ def _has_idle_links(rows: pl.DataFrame) -> bool:
     return bool(((rows["bit"] == 0) & rows["later_version_key"].is_not_null()).any())
 
 
-def _of_either_side(rows: pl.DataFrame, part: str) -> SplitSets:
-    before, after = (rows[f"{side}_{part}"].fill_null(0).to_numpy() for side in SIDES)
+def _of_either_side(rows: pl.DataFrame, field: str) -> SplitSets:
+    before, after = (rows[f"{side}_{field}"].fill_null(0).to_numpy() for side in SIDES)
     return np.asarray(before | after, np.uint8)
 
 

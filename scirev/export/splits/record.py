@@ -44,7 +44,7 @@ class Record:
     def entries_with(self, rows: pl.DataFrame) -> pl.DataFrame:
         """`rows` have KEYS and `bit`. A text's split never changes, but a name can pass to another paper."""
         added = (rows.select("bit", key=name).filter(pl.col("bit") > 0).drop_nulls() for name in KEYS)
-        entries = pl.concat([self.entries, *(part.select(ENTRY_SCHEMA.names()) for part in added)])
+        entries = pl.concat([self.entries, *(frame.select(ENTRY_SCHEMA.names()) for frame in added)])
         return entries.sort("key", maintain_order=True).filter(
             pl.col("key").ne_missing(pl.col("key").shift(-1))
         )

@@ -10,14 +10,17 @@ TOLERANCE = 0.05
 
 @dataclass(frozen=True)
 class Shares:
-    """The three parts are in proportion, and need not add up to anything."""
+    """The three proportions need not add up to anything."""
 
-    parts: tuple[float, float, float] = (80, 10, 10)
+    proportions: tuple[float, float, float] = (80, 10, 10)
     seed: int = 0
 
     @property
     def by_split(self) -> dict[str, float]:
-        return {name: part / sum(self.parts) for name, part in zip(SPLIT_NAMES, self.parts, strict=True)}
+        return {
+            name: proportion / sum(self.proportions)
+            for name, proportion in zip(SPLIT_NAMES, self.proportions, strict=True)
+        }
 
     @property
     def name(self) -> str:

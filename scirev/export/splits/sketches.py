@@ -18,8 +18,8 @@ SIDES = ("before", "after")
 N_HASHES = 128
 # Well within what a preview shows of a text.
 OPENING_WORDS = 20
-_PARTS = {"digest": pl.String(), "signature": pl.Array(pl.UInt8, N_HASHES), "opening": pl.UInt64()}
-SKETCH_SCHEMA = pl.Schema({f"{side}_{part}": kind for side in SIDES for part, kind in _PARTS.items()})
+_FIELDS = {"digest": pl.String(), "signature": pl.Array(pl.UInt8, N_HASHES), "opening": pl.UInt64()}
+SKETCH_SCHEMA = pl.Schema({f"{side}_{field}": kind for side in SIDES for field, kind in _FIELDS.items()})
 
 _MULTIPLIERS = np.frombuffer(hashlib.shake_128(b"scirev").digest(4 * N_HASHES), "<u4") | np.uint32(1)
 # Few enough that their words stay in the processor's cache for all the hashes.
@@ -36,7 +36,7 @@ def with_sketches(revisions: pl.DataFrame) -> pl.DataFrame:
     for side in SIDES:
         texts = revisions[f"text_{side}"].fill_null("")
         slices = (texts.slice(start, _TEXTS_AT_ONCE) for start in range(0, len(texts), _TEXTS_AT_ONCE))
-        found = pl.concat([pl.DataFrame(schema=_PARTS), *map(_sketches, slices)])
+        found = pl.concat([pl.DataFrame(schema=_FIELDS), *map(_sketches, slices)])
         revisions = revisions.hstack(found.select(pl.all().name.prefix(f"{side}_")))
     return revisions
 
@@ -63,7 +63,7 @@ def _sketches(texts: pl.Series) -> pl.DataFrame:
         words = Words(readings)
     hashes = _word_hashes(words)
     found = {"digest": digests, "signature": _signatures(words, hashes), "opening": _openings(words, hashes)}
-    return pl.DataFrame(found, _PARTS)
+    return pl.DataFrame(found, _FIELDS)
 
 
 def _word_hashes(words: Words) -> Codes:

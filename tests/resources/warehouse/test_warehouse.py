@@ -5,11 +5,11 @@ import duckdb
 import pytest
 
 from resources.sources.registry import SAMPLE
-from resources.warehouse import connection
 from scirev.errors import ScirevError
 from scirev.schema.enriched import ENRICHED_TABLES
 from scirev.schema.tables import CHECKS, PUBLICATION, TABLES
 from scirev.schema.views import VIEWS
+from scirev.warehouse import connection
 from tests.driving import other_client
 from tests.records import jsonl
 
@@ -127,7 +127,7 @@ def test_a_writer_stops_publication_and_keeps_its_work(home, warehouse, more, mo
     ):
         warehouse.load(more)
     assert warehouse.rows("SELECT count(*), (FROM notes) FROM revisions") == [(22, 7)]
-    assert not (home.layers / "staging").exists()
+    assert not list(home.layers.glob(".scirev.duckdb*"))
 
 
 @pytest.mark.parametrize("with_reader", [False, True])

@@ -5,16 +5,14 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from benchmarks.near_duplicates import recall_by_similarity
 from resources import enrichment
 from scirev.checks.leaks import LEAK_RULES
 from scirev.checks.validation import Validator
 from scirev.export.splits.boilerplate import MAX_PAPERS_PER_GROUP
-from scirev.export.splits.components import joined
 from scirev.export.splits.sketches import with_sketches
+from scirev.graphs.components import joined
 from tests.records import gibberish, jsonl
 from tests.splitting import tables
 
@@ -170,14 +168,17 @@ def test_groups_do_not_depend_on_the_order_of_the_rows():
 
 
 @given(st.lists(st.tuples(st.integers(0, 29), st.integers(0, 29)), min_size=1))
-def test_components_are_scipys(links):
+def test_a_component_goes_by_its_least_node(links):
     these, those = np.array(links).T
-    _, labels = connected_components(coo_array((np.ones(len(links)), (these, those)), shape=(30, 30)))
+    components = [{node} for node in range(30)]
+    for one, other in links:
+        together = components[one] | components[other]
+        components = [together if node in together else old for node, old in enumerate(components)]
     roots = joined(joined(np.arange(30), these[::2], those[::2]), these[1::2], those[1::2])
-    assert roots.tolist() == [labels.tolist().index(label) for label in labels]
+    assert roots.tolist() == list(map(min, components))
 
 
-def test_a_fingerprint_is_the_same_everywhere():
+def test_a_signature_is_the_same_everywhere():
     """It depends on no seed of the process, on no neighbouring text, and on no library's own hash."""
     rows = pl.DataFrame({"text_before": ["Another text.", TEXT], "text_after": [TEXT, None]})
     found = with_sketches(rows)

@@ -12,9 +12,9 @@ from pathlib import Path
 import httpx
 import polars as pl
 
-from resources.clients.http_client import checked_address, is_this_machine, with_retries
-from scirev.detector.question import messages, verdict, without_thoughts
+from scirev.detector.question import messages, without_thoughts, yes_or_no
 from scirev.errors import ScirevError
+from scirev.network.http_client import checked_address, is_this_machine, with_retries
 from scirev.schema.mining import IS_REVISION, SCORE, SECOND_OPINION
 from scirev.text import digest
 
@@ -43,18 +43,18 @@ class SecondOpinion:
         if len(unsure):
             if self.address:
                 log.info("Asking %s about %d of %d pairs", self.model, len(unsure), len(scored))
-            verdicts = pl.Series(self._verdicts(unsure.select(before, after).rows()), dtype=pl.Boolean)
-            if self.address and (n_unclear := verdicts.null_count()):
+            answers = pl.Series(self._opinions(unsure.select(before, after).rows()), dtype=pl.Boolean)
+            if self.address and (n_unclear := answers.null_count()):
                 log.warning(
-                    "%d answers were neither yes nor no, so the detector's verdict stands. "
+                    "%d answers were neither yes nor no, so the detector's decision stands. "
                     "A model that reasons first needs a higher --llm-max-tokens.",
                     n_unclear,
                 )
-            opinions.scatter(unsure["row number"], verdicts)
+            opinions.scatter(unsure["row number"], answers)
         overruled = pl.coalesce(SECOND_OPINION.name, IS_REVISION.name).alias(IS_REVISION.name)
         return scored.with_columns(opinions).with_columns(overruled)
 
-    def _verdicts(self, pairs: list[tuple[str, str]]) -> list[bool | None]:
+    def _opinions(self, pairs: list[tuple[str, str]]) -> list[bool | None]:
         self.cache.parent.mkdir(parents=True, exist_ok=True)
         try:
             with (
@@ -62,7 +62,7 @@ class SecondOpinion:
                 self._client(self.address) if self.address else nullcontext() as client,
             ):
                 cache.execute("CREATE TABLE IF NOT EXISTS answers (question TEXT PRIMARY KEY, answer TEXT)")
-                return [verdict(self._answer(client, cache, *pair)) for pair in pairs]
+                return [yes_or_no(self._answer(client, cache, *pair)) for pair in pairs]
         except sqlite3.Error as error:
             raise ScirevError(f"{self.cache} cannot serve as the cache of answers: {error}") from error
 

@@ -5,7 +5,7 @@ from contextlib import closing
 import polars as pl
 import pytest
 
-from resources.clients.second_opinion import KEY_VARIABLE, SecondOpinion
+from scirev.detector.second_opinion import KEY_VARIABLE, SecondOpinion
 from scirev.errors import ScirevError
 from tests.corpus import paper
 from tests.driving import cli

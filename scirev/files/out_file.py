@@ -5,9 +5,9 @@ from pathlib import Path
 
 import polars as pl
 
-from resources.storage.replacing import replacing
 from scirev.errors import ScirevError
 from scirev.export.spreadsheet import FORMULA, NUMBER, inert
+from scirev.files.replacing import replacing
 
 
 def write_rows(path: Path, schema: pl.Schema, batches: Iterable[pl.DataFrame]) -> int:
@@ -23,8 +23,8 @@ def write_rows(path: Path, schema: pl.Schema, batches: Iterable[pl.DataFrame]) -
             n_rows += len(batch)
             yield batch
 
-    with replacing(path) as draft:
-        write(draft, pl.DataFrame(schema=schema), counted())
+    with replacing(path) as staged:
+        write(staged, pl.DataFrame(schema=schema), counted())
     return n_rows
 
 

@@ -1,6 +1,5 @@
 """Opens the warehouse, waiting briefly for a process that is writing to it."""
 
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -8,7 +7,7 @@ from typing import TypeVar
 import duckdb
 
 from scirev.errors import ScirevError
-from scirev.sql import identifier
+from scirev.sql import identifier, literal
 
 WAIT_SECONDS = 5.0
 # All that scirev needs is built in, and nothing should be downloaded unasked.
@@ -18,29 +17,47 @@ Opened = TypeVar("Opened")
 
 
 def when_free(path: Path, open_file: Callable[[], Opened]) -> Opened:
-    deadline = time.monotonic() + WAIT_SECONDS
-    while True:
-        try:
-            return open_file()
-        except duckdb.Error as error:
-            if not is_lock_conflict(error):
-                raise ScirevError(f"{path} cannot be opened: {error}") from error
-            if time.monotonic() > deadline:
-                raise ScirevError(
-                    f"Another process holds {path} for writing, so nothing was changed. Close it there, "
-                    f"or open it read-only, and try again.\n{error}"
-                ) from error
-            time.sleep(0.2)
+    try:
+        return _retried(open_file)
+    except duckdb.Error as error:
+        if not is_lock_conflict(error):
+            raise ScirevError(f"{path} cannot be opened: {error}") from error
+        raise ScirevError(
+            f"Another process holds {path} for writing, so nothing was changed. Close it there, "
+            f"or open it read-only, and try again.\n{error}"
+        ) from error
 
 
-def is_lock_conflict(error: duckdb.Error) -> bool:
+def _retried(open_file: Callable[[], Opened]) -> Opened:
+    try:
+        return open_file()
+    except duckdb.Error as error:
+        if not is_lock_conflict(error):
+            raise
+    # The file is nearly always free, and a quick query need not wait for the import.
+    import tenacity
+
+    retrying = tenacity.Retrying(
+        retry=tenacity.retry_if_exception(is_lock_conflict),
+        stop=tenacity.stop_after_delay(WAIT_SECONDS),
+        wait=tenacity.wait_fixed(0.2),
+        reraise=True,
+    )
+    return retrying(open_file)
+
+
+def is_lock_conflict(error: BaseException) -> bool:
     return "Could not set lock" in str(error)
 
 
 def read_only(path: Path) -> duckdb.DuckDBPyConnection:
     if not path.exists():
         raise ScirevError(f"There is no {path} yet. Make it with `scirev run`, or give --home.")
-    return when_free(path, lambda: duckdb.connect(path, read_only=True, config={**SETTINGS}))
+    # While any connection made by its path is open, DuckDB answers the next from the same file, even if a run
+    # has replaced it since. One that is attached is read anew.
+    database = duckdb.connect(config={**SETTINGS, "temp_directory": f"{path}.tmp"})
+    when_free(path, lambda: database.execute(f"ATTACH {literal(path)} AS scirev (READ_ONLY)"))
+    return database.execute("USE scirev; DETACH memory")
 
 
 def is_published(path: Path) -> bool:

@@ -1,0 +1,1 @@
+"""Finding and reading a published warehouse. `resources.warehouse` writes it."""
