@@ -32,7 +32,7 @@ def publish(path, number):
 
 
 def number_in(database):
-    return database.sql("FROM numbers").fetchone()[0]
+    return database.execute("FROM numbers").fetchone()[0]
 
 
 @pytest.mark.parametrize(
