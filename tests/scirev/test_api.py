@@ -87,7 +87,9 @@ def test_a_broken_paper_is_an_error_only_if_there_is_no_other(tmp_path):
         scirev.mine("cut.tar.gz")
 
 
-@pytest.mark.parametrize("convert", [pl.DataFrame.clone, pl.DataFrame.lazy, pl.DataFrame.to_pandas, duckdb.from_arrow])
+@pytest.mark.parametrize(
+    "convert", [pl.DataFrame.clone, pl.DataFrame.lazy, pl.DataFrame.to_pandas, duckdb.from_arrow]
+)
 def test_a_frame_of_pairs_keeps_its_columns_and_order(convert):
     pairs = pl.DataFrame({"n": [3, 1, 2], "before": [DRAFT, None, DRAFT], "after": [FINAL, FINAL, OTHER]})
     found = scirev.detect(convert(pairs))
@@ -110,7 +112,8 @@ def test_connect_finds_the_home_as_the_commands_do(tmp_path, monkeypatch):
         scirev.connect()
     for number, name in enumerate(["scirev-home/scirev.duckdb", "other/scirev.duckdb", "it's.duckdb"]):
         publish(tmp_path / name, number)
-    assert [number_in(scirev.connect(home)) for home in (None, "other", tmp_path / "it's.duckdb")] == [0, 1, 2]
+    homes = None, "other", tmp_path / "it's.duckdb"
+    assert [number_in(scirev.connect(home)) for home in homes] == [0, 1, 2]
     monkeypatch.setenv("SCIREV_HOME", "other")
     assert number_in(scirev.connect().cursor()) == 1
     with pytest.raises(duckdb.Error, match="read-only"):
