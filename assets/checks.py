@@ -12,7 +12,6 @@ from resources.home import Home
 from resources.orchestration.home_resource import HomeResource
 from resources.storage.checker import check
 from resources.storage.table_store import TableStore
-from resources.warehouse.connection import read_only
 from resources.warehouse.publication import last_publication, view_in
 from scirev.checks import RULES
 from scirev.checks.rule import Rule
@@ -22,6 +21,7 @@ from scirev.schema.enriched import ENRICHED_TABLES
 from scirev.schema.model import Relation
 from scirev.schema.tables import TABLES
 from scirev.schema.views import VIEWS
+from scirev.warehouse.connection import read_only
 
 _STORED = {table.name: table for table in (*TABLES, *ENRICHED_TABLES)}
 

@@ -10,7 +10,8 @@ from resources.orchestration.compute_resource import ComputeResource
 from resources.orchestration.dagster_history import clear_stale_history
 from resources.orchestration.home_resource import HomeResource
 from resources.sources.inbox import note_inbox_read
-from resources.sources.kinds import SourceKind, source_kinds
+from resources.sources.kinds import source_kinds
+from resources.sources.kinds.base import SourceKind
 from resources.storage.code_version import code_version
 
 Result = dg.MaterializeResult[None]
@@ -20,7 +21,7 @@ Result = dg.MaterializeResult[None]
     name="raw__files",
     group_name="raw",
     kinds={"file"},
-    code_version=code_version("resources.sources.discovery"),
+    code_version=code_version("resources.sources.finding"),
 )
 def find_sources(context: dg.AssetExecutionContext, home: HomeResource) -> Result:
     """The files and folders to read: those in the inbox, and those that were given to `scirev run`."""

@@ -10,7 +10,6 @@ from assets.metadata import SMALL_TABLE_ROWS, asset_key, listed, relation_spec, 
 from assets.tables import table_inputs
 from resources.orchestration.home_resource import HomeResource
 from resources.storage.table_store import StoredTable
-from resources.warehouse.connection import read_only
 from resources.warehouse.publication import publish_if_changed, publisher_version, view_version
 from scirev.checks.findings import headline_agreement
 from scirev.schema.agreement_views import AGREEMENT
@@ -19,6 +18,7 @@ from scirev.schema.model import Relation
 from scirev.schema.tables import TABLES
 from scirev.schema.views import VIEWS
 from scirev.sql import relations_read_by
+from scirev.warehouse.connection import read_only
 
 _TABLES = (*TABLES, *ENRICHED_TABLES)
 _AGREEMENT_PREVIEW_ROWS = 200

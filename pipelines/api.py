@@ -11,13 +11,19 @@ from resources.home import Home
 from resources.home.migration import upgraded
 from resources.sources.registry import SAMPLE, Registry
 from resources.sources.source_list import Adviser, Columns
-from resources.warehouse.connection import read_only
-from scirev.errors import ScirevError, UsageError
+from scirev.api.arguments import (
+    PathLike,
+    Settings,
+    UsageError,
+    existing_paths,
+    os_errors_as_ours,
+    second_opinion,
+    selection_of,
+)
+from scirev.errors import ScirevError
 from scirev.ingest.readers.hints import parse_columns
 from scirev.parallel.workers import collect_garbage_seldom
-from scirev.versions.selection import Selection
-
-StrPath = str | os.PathLike[str]
+from scirev.warehouse.connection import read_only
 
 log = logging.getLogger("scirev")
 
@@ -31,16 +37,18 @@ class RunFailed(ScirevError):
         self.report = report
 
 
+@os_errors_as_ours()
 def run(
-    *paths: StrPath | Iterable[StrPath],
-    home: StrPath | None = None,
+    *paths: PathLike | Iterable[PathLike],
+    home: PathLike | None = None,
     sample: bool = False,
     dataset: str | None = None,
     columns: str | Columns | None = None,
     load_only: bool = False,
     cluster: str | None = None,
     jobs: int | None = None,
-    selection: Selection | None = None,
+    skip_rule: str | Iterable[str] = (),
+    set: Settings = (),
     llm: str | None = None,
     llm_model: str | None = None,
     llm_band: tuple[float, float] | None = None,
@@ -56,7 +64,9 @@ def run(
         raise UsageError("--dataset and --columns say how PATHS are to be read, so give at least one.")
     if jobs is not None and jobs < 1:
         raise UsageError("--jobs must be 1 or more.")
-    adviser = _adviser(folder, llm, llm_model, llm_band, llm_max_tokens)
+    selection = selection_of(set, skip_rule) if set or skip_rule else None
+    asked = second_opinion(folder.answers, llm, llm_model, llm_band, llm_max_tokens)
+    adviser = Adviser(asked.model, asked.band, asked.max_tokens) if asked else None
     if adviser and load_only:
         raise UsageError("A second opinion needs the scores that --load-only leaves out.")
     roles = _roles(columns) if isinstance(columns, str) else columns
@@ -79,9 +89,10 @@ def run(
     return _change_and_run(folder, remember, compute, [*given, *[SAMPLE] * sample, folder.inbox], assets)
 
 
+@os_errors_as_ours()
 def forget(
-    *paths: StrPath | Iterable[StrPath],
-    home: StrPath | None = None,
+    *paths: PathLike | Iterable[PathLike],
+    home: PathLike | None = None,
     sample: bool = False,
     load_only: bool = False,
 ) -> RunReport:
@@ -137,17 +148,20 @@ def _change_and_run(
     return report
 
 
-def _flattened(paths: Iterable[StrPath | Iterable[StrPath]]) -> list[Path]:
+def _flattened(paths: Iterable[PathLike | Iterable[PathLike]]) -> list[Path]:
     return [
-        Path(path) for given in paths for path in ([given] if isinstance(given, str | os.PathLike) else given)
+        Path(path).expanduser()
+        for given in paths
+        for path in ([given] if isinstance(given, str | os.PathLike) else given)
     ]
 
 
-def _existing(paths: Iterable[StrPath | Iterable[StrPath]]) -> list[Path]:
-    for path in (given := _flattened(paths)):
+def _existing(paths: Iterable[PathLike | Iterable[PathLike]]) -> list[Path]:
+    for path in (given := existing_paths(paths)):
         if not (path.is_file() or path.is_dir()):
-            hint = " A pipe cannot be read again, so save it first." if path.exists() else ""
-            raise UsageError(f"{path} is not a file or folder.{hint}")
+            raise UsageError(
+                f"{path} is not a file or folder. A pipe cannot be read again, so save it first."
+            )
     return given
 
 
@@ -156,11 +170,3 @@ def _roles(columns: str) -> Columns:
         return parse_columns(columns) if columns else ()
     except ValueError as error:
         raise UsageError(f"--columns {error}") from error
-
-
-def _adviser(
-    home: Home, llm: str | None, model: str | None, band: tuple[float, float] | None, max_tokens: int | None
-) -> Adviser | None:
-    if not (llm or model or band or max_tokens):
-        return None
-    raise NotImplementedError

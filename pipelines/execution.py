@@ -16,7 +16,8 @@ from pipelines.definitions import defs
 from pipelines.run_report import FailedCheck, RunReport
 from resources.home import Home
 from resources.orchestration.dagster_home import prepare_dagster_home, storage_settings
-from scirev.errors import ScirevError, UsageError
+from scirev.api.arguments import UsageError
+from scirev.errors import ScirevError
 
 # Files the run under the UI's code location, so that the job's page and the timeline show it.
 _TAGS = {".dagster/repository": "__repository__@scirev", COMMAND_LINE_TAG: ""}

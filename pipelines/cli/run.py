@@ -9,7 +9,7 @@ import click
 import pipelines
 from pipelines.cli.llm import llm_options
 from pipelines.cli.options import cluster_option, home_option, jobs_option, reading_options
-from pipelines.cli.selection import selection_of, set_option, skip_rule_option
+from pipelines.cli.selection import set_option, skip_rule_option
 from resources.home import Home
 
 _load_only_option = click.option(
@@ -36,8 +36,7 @@ def run(
     PATHS are remembered, never copied or changed. Each run also reads the inbox and whatever has
     changed in the paths of earlier runs. Options are remembered until others are given.
     """
-    selection = selection_of(settings, skipped) if settings or skipped else None
-    _report(home, lambda: pipelines.run(paths, home=home.root, selection=selection, **options))
+    _report(home, lambda: pipelines.run(paths, home=home.root, skip_rule=skipped, set=settings, **options))
 
 
 @click.command()

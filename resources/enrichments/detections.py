@@ -30,7 +30,7 @@ def _adviser(home: Home) -> Adviser | None:
 
 
 def _with_second_opinions(scored: pl.LazyFrame, asked: Adviser, work: Work) -> pl.LazyFrame:
-    from resources.clients.second_opinion import SecondOpinion
+    from scirev.detector.second_opinion import SecondOpinion
 
     opinion = SecondOpinion(work.llm, asked.model, work.home.answers, asked.band, asked.max_tokens)
     unsure = scored.filter(pl.col("score").is_between(*asked.band)).collect()

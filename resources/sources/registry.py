@@ -13,11 +13,11 @@ from resources.sources.kinds.base import Input
 from resources.sources.sightings import Sightings
 from resources.sources.source_list import Adviser, Columns, Source, SourceList, location_id
 from resources.storage.json_files import read_json, write_json
-from resources.warehouse.connection import is_published
 from scirev.errors import ScirevError
 from scirev.ingest.readers.hints import Hints
 from scirev.text import digest, spelt, unspelt
 from scirev.versions.selection import Selection
+from scirev.warehouse.connection import is_published
 
 Option = TypeVar("Option")
 

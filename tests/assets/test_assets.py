@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from itertools import pairwise
 
 import dagster as dg
 import duckdb
@@ -82,7 +83,7 @@ def test_every_asset_has_a_group_a_code_version_and_a_description_of_its_own():
 def test_the_graph_leads_from_the_files_to_agreement():
     path = ["raw__files", "raw__tables", "raw__datasets", "core__annotations", "out__scored_annotations"]
     path += ["out__agreement", "out__warehouse", "out__report"]
-    assert all(parent in parents(child) for parent, child in zip(path, path[1:], strict=False))
+    assert all(parent in parents(child) for parent, child in pairwise(path))
     assert parents("out__agreement") == {"out__scored_annotations"}
     assert parents("raw__datasets") == {"raw__tables", "raw__mined_papers", "raw__compared_versions"}
 
@@ -176,7 +177,7 @@ def test_one_enrichment_runs_alone_and_what_it_outdates_is_not_published(sample_
 
 
 def test_an_enrichment_without_its_inputs_says_what_to_do(home):
-    with pytest.raises(pipelines.RunFailed, match="is not built yet. Materialise it first"):
+    with pytest.raises(pipelines.RunFailed, match=r"is not built yet\. Materialise it first"):
         pipelines.run(sample=True, home=home.root, assets="enriched__edits")
 
 

@@ -4,12 +4,12 @@ import pytest
 from resources.home import Home
 from resources.sources.registry import SAMPLE
 from resources.storage.table_store import TableStore
-from resources.warehouse.connection import read_only
 from scirev import checks
 from scirev.checks import VIEW_RULES, deciding_rows
 from scirev.checks.validation import Validator
 from scirev.schema.enriched import ENRICHED_TABLES
 from scirev.schema.tables import TABLES
+from scirev.warehouse.connection import read_only
 from tests.driving import Warehouse
 
 RULES = {rule.title: rule for rule in checks.RULES}
