@@ -1,6 +1,7 @@
 """Where the heavy work runs, and how much of it, as a Dagster resource."""
 
 from functools import partial
+from typing import Any
 
 import dagster as dg
 from pydantic import Field
@@ -24,9 +25,21 @@ class ComputeResource(dg.ConfigurableResource):  # type: ignore[type-arg]
     )
     load_only: bool = Field(default=False, description="Enrich nothing new, and write no report.")
 
+    def get_resource_definition(self) -> Any:
+        """Dagster's schema knows no ranges, so they are checked as the config is resolved, before any run."""
+        definition = super().get_resource_definition()
+        return definition.configured(_within_ranges, definition.config_schema, self.__doc__)
+
     def workers(self, home: Home) -> WorkerSource:
         return (
             partial(cluster_workers, self.cluster, home)
             if self.cluster
             else partial(local_workers, self.jobs)
         )
+
+
+def _within_ranges(config: dict[str, Any]) -> dict[str, Any]:
+    if (jobs := config.get("jobs")) is not None and jobs < 1:
+        problem = f"compute.jobs must be 1 or more, and is {jobs}."
+        raise dg.DagsterInvalidConfigError(problem, [], config)  # type: ignore[no-untyped-call]
+    return config

@@ -69,18 +69,16 @@ def shown_paths(registry: Registry, pseudonyms: Pseudonyms, keys: Collection[str
 
 
 def short_paths(registry: Registry, keys: Collection[str]) -> list[str]:
-    """Each from the path that was given to `run` on, with more folders where two would look alike."""
+    """Each within the folder that was given to `run`, with more folders where two would look alike.
+
+    That folder's own name says nothing about a file, and can be its owner's.
+    """
     roots = {PurePath(root).parts for root in registry.state.remembered}
-    # The name of the folder around the home says nothing about a file, and can be its owner's.
-    around_home = {folder.parts for folder in registry.home.root.parents}
 
     def start(parts: tuple[str, ...]) -> int:
         if parts[0] in _ANCHORS:
             return 0
-        root = next((parts[:n] for n in range(2, len(parts)) if parts[:n] in roots), parts)
-        if root in around_home and root != parts:
-            return len(root)
-        return len(root) - 1
+        return next((n for n in range(2, len(parts)) if parts[:n] in roots), len(parts) - 1)
 
     wholes = [PurePath(key).parts for key in keys]
     starts = [start(PurePath(registry.locations_of(key)[-1]).parts) for key in keys]

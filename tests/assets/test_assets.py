@@ -114,7 +114,7 @@ def test_a_views_parents_are_all_that_its_sql_needs_and_no_more(view):
     ("file", "steps"),
     [
         ("scirev/detector/weights.json", {"score_candidates"}),
-        ("scirev/edits/phrases.py", {"find_edits", "predict_intentions"}),
+        ("scirev/edits/phrases.py", {"find_edits", "apply_selection", "predict_intentions"}),
         ("scirev/intentions/model.py", {"predict_intentions"}),
         ("scirev/export/splits/balance.py", {"assign_splits"}),
         ("scirev/report/web/page.css", set()),

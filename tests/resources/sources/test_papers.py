@@ -2,15 +2,17 @@ import errno
 import gzip
 import json
 import tarfile
+from contextlib import nullcontext
 
 import pytest
 
+from resources.orchestration import compute_resource
 from resources.sources import loading, reading
 from resources.sources.registry import Registry
 from scirev.documents.latex import sources
 from scirev.ingest import chunks
 from scirev.ingest.containers import input_file
-from scirev.parallel.workers import Workers, local_workers
+from scirev.parallel.workers import Workers
 from tests.corpus import bulk_tar, candidates, contents, paper, two_versions
 from tests.driving import Warehouse
 from tests.records import jsonl, pararev, write
@@ -117,8 +119,7 @@ def test_inputs_that_are_split_among_workers_give_the_rows_of_the_whole(
     monkeypatch.setattr(loading, "_SMALL_BYTES", 0)
     monkeypatch.setattr(reading, "_BATCH_JOBS", 1)
     monkeypatch.setattr(chunks, "_LINES_BYTES", 1)
-    with local_workers(2) as workers:
-        other = Warehouse(type(home)(tmp_path / "other")).load(tmp_path / "in", workers=workers).home
+    other = Warehouse(type(home)(tmp_path / "other")).load(tmp_path / "in", jobs=2).home
     assert all(len(source.shards["revisions"]) > 1 for source in Registry(other).sources.values())
     assert contents(other.warehouse) == whole
 
@@ -154,6 +155,8 @@ def test_an_input_that_the_disk_failed_to_give_is_read_by_the_next_run(
     monkeypatch.setattr(loading, "_SMALL_BYTES", 0)
     with monkeypatch.context() as patch:
         patch.setattr(module, function, fail)
-        warehouse.load(tmp_path / "in", workers=Workers(count=n_workers))
+        # These workers share the process, and so the fault.
+        patch.setattr(compute_resource, "local_workers", lambda _: nullcontext(Workers(count=n_workers)))
+        warehouse.load(tmp_path / "in")
     assert warehouse.column("SELECT DISTINCT status FROM sources") == ["refused"]
     assert warehouse.load().column("SELECT DISTINCT status FROM sources") == ["loaded"]
