@@ -68,8 +68,8 @@ def shows_known_fields(file: InputFile) -> bool:
     if not file.head.lstrip().startswith((b"{", b"[")):
         return False
     names = {field_name(key.decode()) for key in _JSON_KEY.findall(file.head)}
-    signatures = (_PLAIN_RATINGS, *(fields for reader in all_readers() for fields in reader.required_fields))
-    return any(names.issuperset(fields) for fields in signatures)
+    field_sets = (_PLAIN_RATINGS, *(fields for reader in all_readers() for fields in reader.required_fields))
+    return any(names.issuperset(fields) for fields in field_sets)
 
 
 def is_quotation(file: InputFile, sample: Sample, hints: Hints) -> bool:
