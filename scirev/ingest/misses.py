@@ -17,7 +17,8 @@ TABLE_SUFFIXES = (
 )
 NOT_RECOGNISED = (
     "not recognised: it has neither `before` and `after`, nor `item`, `annotator` and `label`, nor the "
-    "fields of a known corpus. If its columns have other names, give --columns ROLE=COLUMN"
+    "fields of a known corpus. If its columns have other names, give --columns ROLE=COLUMN; "
+    "for a column of each annotator's labels, --columns annotator=1,annotator=2"
 )
 
 _PLAIN_RATINGS = ("item", "annotator", "label")
@@ -39,13 +40,12 @@ _NOTE_SUFFIXES = (".md", ".markdown", ".rst", ".txt")
 _JSON_KEY = re.compile(rb"""["']([\w -]{1,40})["']\s*:""")
 
 
-def refusal_of_empty(file: InputFile) -> RefusedFile:
-    return (RefusedFile if file.suffix in TABLE_SUFFIXES else NotAnInput)("the file is empty")
-
-
 def closest_miss(keys: Iterable[str]) -> tuple[int, RefusedFile | None]:
     """How many fields of the closest corpus, or of pairs, are there, and what it lacks."""
     names = set(map(field_name, keys))
+    if "sentence_3" in names:
+        # A series of items, as in a survey, and not the two sides of a pair.
+        names -= {"sentence_1", "sentence_2"}
     best: tuple[int, RefusedFile | None] = (0, None)
     for reader in all_readers():
         for fields in reader.required_fields:

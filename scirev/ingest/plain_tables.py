@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from scirev.errors import NotAnInput, RefusedFile
 from scirev.ingest import siblings
-from scirev.ingest.containers import CONTAINERS
+from scirev.ingest.containers import excel
 from scirev.ingest.containers.input_file import MIB, InputFile
 from scirev.ingest.containers.record import field_name
 from scirev.ingest.containers.sheet import Sheet
@@ -13,7 +13,10 @@ from scirev.ingest.misses import closest_miss
 from scirev.ingest.readers import pairs, ratings, vocabulary
 from scirev.ingest.readers.base import Origin, Reader
 from scirev.ingest.readers.hints import Hints
+from scirev.ingest.readers.ratings import nested
+from scirev.ingest.readers.ratings.layout import n_distinct
 from scirev.ingest.readers.ratings.profile import Profile
+from scirev.ingest.readers.ratings.stray_rows import FILLED_DOWN, is_written_once
 from scirev.ingest.readers.ratings.wide import may_name_annotator
 from scirev.ingest.readers.ratings.workbook import layouts_of
 from scirev.ingest.readers.roles import Roles
@@ -33,6 +36,8 @@ class Plain(NamedTuple):
     question: str | None = None
     guesses: tuple[str, ...] = ()
     awaits_sibling: bool = False
+    sheet_names: tuple[str, ...] = ()
+    merged_column: str | None = None
 
 
 def plain_reading(sample: Sample, hints: Hints, file: InputFile | None, container: str) -> Plain:
@@ -43,10 +48,13 @@ def plain_reading(sample: Sample, hints: Hints, file: InputFile | None, containe
     roles = Roles(keys, hints)
     origin = Origin(file.stem if file else "", "", Pseudonyms(b""), hints=hints)
     has_labels = bool(roles.labels or roles.crowd_answers) or any(map(vocabulary.is_criterion, roles.free))
-    if file and has_labels and not roles.annotators:
-        first = sample.fill(SAMPLED_RECORDS).sheets()[0]
-        origin.annotator = siblings.annotator_of(file, first, CONTAINERS[container], hints)
+    own_column = siblings.own_column(roles, origin.stem)
+    if file and (has_labels or own_column) and not roles.annotators:
+        origin.annotator = siblings.annotator_of(file, sample.fill(SAMPLED_RECORDS).sheets()[0], hints)
         origin.question = siblings.question_of(file)
+        if origin.annotator and own_column:
+            origin.hints = hints = hints._replace(columns=(*hints.columns, ("label", own_column)))
+        has_labels = True
 
     if roles.has_texts:
         is_workbook = container == "excel"
@@ -54,10 +62,11 @@ def plain_reading(sample: Sample, hints: Hints, file: InputFile | None, containe
             (has_labels and bool(roles.annotators or origin.annotator or is_workbook))
             or bool(roles.given["annotator"])
             or sum(map(may_name_annotator, roles.free)) > 1
+            or _has_nested_ratings(sample, roles)
         )
         if not may_be_rated or not _has_ratings(sample.fill(_SEARCHED_RECORDS).sheets(), origin):
             awaits_sibling = has_labels and not (roles.annotators or origin.annotator)
-            return _as_pairs(sample, roles, hints)._replace(awaits_sibling=awaits_sibling)
+            return _as_pairs(sample, roles, hints, container)._replace(awaits_sibling=awaits_sibling)
     elif (
         file
         and not (roles.annotators and has_labels)
@@ -65,7 +74,17 @@ def plain_reading(sample: Sample, hints: Hints, file: InputFile | None, containe
     ):
         _check_start(sample.fill(SAMPLED_RECORDS).sheets(), origin)
     is_long = len(roles.annotators) == 1 or origin.annotator
-    return Plain(ratings.READER if is_long else ratings.WIDE_READER, hints, origin.annotator, origin.question)
+    reader = ratings.READER if is_long else ratings.WIDE_READER
+    sheet_names = excel.sheet_names(file) if file and container == "excel" else ()
+    return Plain(reader, hints, origin.annotator, origin.question, sheet_names=sheet_names)
+
+
+def _has_nested_ratings(sample: Sample, roles: Roles) -> bool:
+    columns = list(filter(nested.may_hold_ratings, roles.free))
+    sheets = sample.sheets() if columns else []
+    return any(
+        nested.has_objects(sheet, column) for sheet in sheets for column in columns if column in sheet.columns
+    )
 
 
 def _applicable(hints: Hints, keys: list[str]) -> Hints:
@@ -104,9 +123,9 @@ def _check_start(sheets: list[Sheet], origin: Origin) -> None:
             raise
 
 
-def _as_pairs(sample: Sample, roles: Roles, hints: Hints) -> Plain:
+def _as_pairs(sample: Sample, roles: Roles, hints: Hints, container: str) -> Plain:
     """The hints of the result name each column that the reader of pairs would not find by itself."""
-    sheet = Sample(iter(sample.pieces)).fill(SAMPLED_RECORDS).sheets()[0]
+    sheet = Sample(iter(sample.fill(SAMPLED_RECORDS).pieces)).fill(SAMPLED_RECORDS).sheets()[0]
     texts = [
         Profile(sheet.cells(column)) for column in (roles.before, roles.after) if column in sheet.columns
     ]
@@ -117,12 +136,14 @@ def _as_pairs(sample: Sample, roles: Roles, hints: Hints) -> Plain:
             "To load it, give --columns before=before"
         )
     item, guesses = next(iter(roles.given["item"]), None), []
-    if item is None and "id" not in map(field_name, roles.columns):
-        for column in vocabulary.named(tuple(sheet.columns), (*vocabulary.ITEMS, "pair_id"))[:1]:
-            key = [sheet.cells(name) for name in (column, roles.paper) if name in sheet.columns]
-            if column in roles.free and len(set(zip(*key, strict=True))) == len(sheet):
-                item = column
-                guesses.append(f"Took `{column}` for the id of each pair.")
+    merged = roles.paper if container in ("csv", "excel") and roles.paper in sheet.columns else None
+    if merged and is_written_once(sheet.cells(merged)):
+        sheet = sheet.with_column(merged, sheet.cells(merged).forward_fill())
+        guesses.append(FILLED_DOWN.format(merged))
+    else:
+        merged = None
+    if item is None and "id" not in map(field_name, roles.columns) and (item := _unique_id(sheet, roles)):
+        guesses.append(f"Took `{item}` for the id of each pair.")
     found = [("item", item), ("before", roles.before), ("after", roles.after)]
     found += [(role, column) for role in ("paper_id", "ignore") for column in roles.given[role]]
     columns = tuple(
@@ -130,4 +151,16 @@ def _as_pairs(sample: Sample, roles: Roles, hints: Hints) -> Plain:
         for role, column in found
         if column and field_name(column) != role.replace("item", "id")
     )
-    return Plain(pairs.READER, hints._replace(columns=columns), guesses=tuple(guesses))
+    return Plain(pairs.READER, hints._replace(columns=columns), guesses=tuple(guesses), merged_column=merged)
+
+
+def _unique_id(sheet: Sheet, roles: Roles) -> str | None:
+    papers = [sheet.cells(roles.paper)] if roles.paper and roles.paper in sheet.columns else []
+    for column in filter(sheet.columns.__contains__, roles.items):
+        cells = sheet.cells(column)
+        # A `task` or an `example` can also be a kind of pair, or a text.
+        is_named_so = vocabulary.words(column)[-1] in ("id", "item")
+        is_id = is_named_so or (len(sheet) > 1 and not Profile(cells).is_prose)
+        if is_id and not sheet.is_empty(column) and n_distinct(cells, *papers) == len(sheet):
+            return column
+    return None

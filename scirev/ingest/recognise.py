@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import polars as pl
 
 from scirev.errors import NotAnInput, RefusedFile
-from scirev.ingest import misses
-from scirev.ingest.containers import CONTAINERS
+from scirev.ingest import misses, siblings
+from scirev.ingest.containers import containers
 from scirev.ingest.containers.input_file import InputFile
 from scirev.ingest.containers.record import Likeness, Record, field_name
 from scirev.ingest.containers.table import Table, one_by_one
@@ -38,6 +38,7 @@ class Recognised:
         if self.plain:
             origin.annotator, origin.question = self.plain.annotator, self.plain.question
             origin.awaits_sibling = self.plain.awaits_sibling
+            origin.sheet_names, origin.merged_column = self.plain.sheet_names, self.plain.merged_column
             origin.guesses += self.plain.guesses
         return origin
 
@@ -45,15 +46,17 @@ class Recognised:
 class _Matcher:
     """Judges some keys, and remembers the closest miss for the error message."""
 
-    def __init__(self, hints: Hints) -> None:
-        self.hints = hints
+    def __init__(self, hints: Hints, stem: str = "") -> None:
+        self.hints, self._stem = hints, stem
         self.best = Likeness.NONE
         self.closest: tuple[int, RefusedFile | None] = (0, None)
         self._is_first = True
 
     def likeness(self, keys: Iterable[str]) -> Likeness:
         keys = tuple(keys)
-        likeness = Likeness.FULL if _corpus_reader(keys) else Roles(keys, self.hints).likeness
+        likeness = (
+            Likeness.FULL if _corpus_reader(keys) else siblings.likeness(Roles(keys, self.hints), self._stem)
+        )
         self.best = max(self.best, likeness)
         if len(keys) > 1 and likeness < Likeness.FULL:
             miss = misses.closest_miss(keys)
@@ -88,10 +91,10 @@ def _corpus_reader(keys: Iterable[str]) -> Reader | None:
 
 def recognise(file: InputFile, hints: Hints = NO_HINTS) -> Recognised:
     if not file.head.strip():
-        raise misses.refusal_of_empty(file)
-    matcher = _Matcher(hints)
+        raise NotAnInput("the file is empty")
+    matcher = _Matcher(hints, file.stem)
     first_problem = ""
-    for container, split in CONTAINERS.items():
+    for container, split in containers(hints.numbered_columns).items():
         sample = Sample(split(file, matcher.likeness))
         try:
             # A workbook's last sheet can be the one that counts, and it is in memory anyway.
@@ -122,9 +125,7 @@ def recognise(file: InputFile, hints: Hints = NO_HINTS) -> Recognised:
     if first_problem:
         raise (RefusedFile if misses.shows_known_fields(file) else NotAnInput)(first_problem)
     if matcher.best >= Likeness.FAIR:
-        is_table = file.suffix in misses.TABLE_SUFFIXES or (hints.is_named and not file.suffix)
-        is_table &= matcher.best == Likeness.FULL or hints.is_named
-        raise (RefusedFile if is_table else NotAnInput)("the file has a header but no records")
+        raise NotAnInput("the file has a header but no records")
     if hints.columns and hints.is_named:
         raise RefusedFile(
             f"no header has all the columns of --columns ({', '.join(role for role, _ in hints.columns)})"
@@ -145,7 +146,8 @@ def _recognised(
     container: str, reader: Reader, sample: Sample, hints: Hints, file: InputFile | None
 ) -> Recognised:
     if reader is not pairs.READER:
-        return Recognised(container, reader, iter(sample), hints._replace(columns=()))
+        applicable = hints if reader.takes_columns else hints._replace(columns=())
+        return Recognised(container, reader, iter(sample), applicable)
     plain = plain_reading(sample, hints, file, container)
     return Recognised(container, plain.reader, iter(sample), plain.hints, plain)
 

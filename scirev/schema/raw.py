@@ -133,6 +133,8 @@ class Annotation(NamedTuple):
     # Where the item belongs to another dataset than the file's own.
     item_dataset: str | None = None
     paper_id: str | None = None
+    annotation_id: str | None = None
+    shown_digest: str | None = None
 
 
 class Task(NamedTuple):
@@ -209,7 +211,14 @@ RAW_TABLES: dict[type[Row], Relation] = {
     DroppedPassages: _raw(DroppedPassages, DROPPED_PASSAGES),
     UnpairedParagraph: _raw(UnpairedParagraph, UNPAIRED_PARAGRAPHS),
     Licence: _raw(Licence, _LICENCES),
-    Annotation: _raw(Annotation, ANNOTATIONS, _ITEM_DATASET, shared.PAPER_ID),
+    Annotation: _raw(
+        Annotation,
+        ANNOTATIONS,
+        _ITEM_DATASET,
+        shared.PAPER_ID,
+        Column("annotation_id", "VARCHAR", "Label Studio's id of the annotation."),
+        Column("shown_digest", "VARCHAR", "Equal for ratings of the same shown text, if the file has it."),
+    ),
     Task: _raw(Task, TASKS, *_EXPORT_COLUMNS),
     Unscored: _raw(Unscored, UNSCORED),
     Quarantined: _raw(Quarantined, QUARANTINE),

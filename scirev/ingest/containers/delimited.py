@@ -2,7 +2,7 @@
 
 import csv
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -55,7 +55,9 @@ class _Feed:
         del self.taken[n_lines:]
 
 
-def records(file: InputFile, is_header: HeaderTest) -> Iterator[Record | Table]:
+def records(
+    file: InputFile, is_header: HeaderTest, numbered: Collection[int] = ()
+) -> Iterator[Record | Table]:
     feed = _Feed(file)
     lines = list(islice(feed, MAX_TITLE_LINES))
     headers: dict[str, FoundHeader] = {}
@@ -73,7 +75,7 @@ def records(file: InputFile, is_header: HeaderTest) -> Iterator[Record | Table]:
     feed.keep_only(line)
     has_quoting = separator != "\t" or not is_unquoted(decode(file.head), line, len(cells))
     dialect = _Dialect(separator, f"{separator} " in lines[line - 1], has_quoting)
-    yield from _body(feed, Header(cells, line), line + 1, dialect)
+    yield from _body(feed, Header(cells, line, numbered), line + 1, dialect)
 
 
 def _has_row_names(header: list[str], rows: list[list[str]]) -> bool:

@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from scirev.errors import NotAnInput, RefusedFile
 from scirev.ingest.containers.cells import cell_text
@@ -16,7 +16,7 @@ _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 
 
-def records(file: InputFile, is_header: HeaderTest) -> Iterator[Record]:
+def records(file: InputFile, is_header: HeaderTest, numbered: Collection[int] = ()) -> Iterator[Record]:
     if not file.head.startswith((_ZIP, _OLD_EXCEL)):
         return
     import python_calamine as calamine
@@ -40,11 +40,19 @@ def records(file: InputFile, is_header: HeaderTest) -> Iterator[Record]:
                 values = cells.to_python(skip_empty_area=False)
                 rows = [[cell_text(value) or "" for value in row] for row in values]
                 _fill(rows, merged)
-                yield from _sheet_records(rows, sheet.name, is_header)
+                yield from _sheet_records(rows, sheet.name, is_header, numbered)
     except (calamine.CalamineError, zipfile.BadZipFile) as error:
         # Word documents and slides come in the same wrappers.
         refusal = RefusedFile if file.suffix in WORKBOOK_SUFFIXES else NotAnInput
         raise refusal(f"not a workbook that can be read: {error}") from error
+
+
+def sheet_names(file: InputFile) -> tuple[str, ...]:
+    """Of a workbook whose records have been read."""
+    import python_calamine as calamine
+
+    with file.open() as stream:
+        return tuple(calamine.load_workbook(io.BytesIO(read_whole(stream, "a workbook"))).sheet_names)
 
 
 def _check_archive(archive: zipfile.ZipFile) -> None:
@@ -67,8 +75,10 @@ def _fill(rows: list[list[str]], merged: list[tuple[tuple[int, int], tuple[int, 
             row[left:end] = [rows[top][left]] * (end - left)
 
 
-def _sheet_records(rows: list[list[str]], name: str, is_header: HeaderTest) -> Iterator[Record]:
+def _sheet_records(
+    rows: list[list[str]], name: str, is_header: HeaderTest, numbered: Collection[int]
+) -> Iterator[Record]:
     if found := find_header(rows[:MAX_TITLE_LINES], is_header):
-        header = Header(found.cells, found.line, name)
+        header = Header(found.cells, found.line, numbered, name)
         body = enumerate(rows[found.line :], start=found.line + 1)
         yield from filter(None, (header.record(line, row, "\t".join(row)) for line, row in body))

@@ -1,7 +1,7 @@
 """The header of a table as people lay it out, and the records under it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import accumulate, zip_longest
 from typing import NamedTuple
 
@@ -12,19 +12,22 @@ MAX_TITLE_LINES = 50
 
 
 class Header:
-    def __init__(self, cells: Sequence[str], line: int, sheet: str = "") -> None:
+    def __init__(
+        self, cells: Sequence[str], line: int, numbered: Collection[int] = (), sheet: str = ""
+    ) -> None:
         self.sheet = sheet
         self.cells = list(cells)
         width = max(place for place, cell in enumerate(cells, start=1) if cell.strip())
-        self.names = tuple(
-            cell.strip() or f"column_{place}" for place, cell in enumerate(cells[:width], start=1)
-        )
-        counts = Counter(map(field_name, self.names))
+        names = [cell.strip() or f"column_{place}" for place, cell in enumerate(cells[:width], start=1)]
+        for place in set(_sharing_a_name(names)).intersection(numbered):
+            names[place - 1] += f"_{place}"
+        self.names = tuple(names)
         # By place, since a column can be named after a person.
-        if places := [
-            str(place) for place, name in enumerate(self.names, start=1) if counts[field_name(name)] > 1
-        ]:
-            raise RefusedFile(f"in the header on line {line}, columns {' and '.join(places)} share a name")
+        if places := _sharing_a_name(names):
+            raise RefusedFile(
+                f"in the header on line {line}, columns {' and '.join(map(str, places))} share a name. "
+                f"Rename them, or give each a role by its number, as in --columns annotator={places[0]}"
+            )
 
     def record(self, line: int, cells: list[str], raw: str) -> Record | None:
         """None for a blank row, and for the header again where files were joined."""
@@ -37,6 +40,11 @@ class Header:
         return Record(
             line, dict(zip(self.names, cells, strict=False)), raw, None, self.names, sheet=self.sheet
         )
+
+
+def _sharing_a_name(names: list[str]) -> list[int]:
+    counts = Counter(map(field_name, names))
+    return [place for place, name in enumerate(names, start=1) if counts[field_name(name)] > 1]
 
 
 class FoundHeader(NamedTuple):

@@ -35,6 +35,11 @@ class Origin:
     question: str | None = None
     # It has labels, which another annotator's file beside it would turn into ratings.
     awaits_sibling: bool = False
+    # Of a workbook, also those that hold no records.
+    sheet_names: tuple[str, ...] = ()
+    # A column whose value is written once for a run of records, and its latest value.
+    merged_column: str | None = None
+    merged_value: Any = None
 
     def say(self, guess: str) -> None:
         if guess not in self.guesses:
@@ -51,6 +56,8 @@ class Reader:
     public_fields: frozenset[str]
     # None for plain inputs, which are named after their file.
     dataset: str | None = None
+    # Whether --columns applies, though the format is known by its fields.
+    takes_columns: bool = False
     # A first pass over the file, for a format whose records cannot be read alone. May raise RefusedFile.
     survey: Callable[[Iterator[Record], Origin], object] | None = None
 

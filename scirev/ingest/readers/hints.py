@@ -15,6 +15,10 @@ class Hints(NamedTuple):
     # As against a file that was only found in a folder, which needs more to pass for an input.
     is_named: bool = True
 
+    @property
+    def numbered_columns(self) -> frozenset[int]:
+        return frozenset(int(column) for _, column in self.columns if column.isdecimal())
+
 
 NO_HINTS = Hints()
 

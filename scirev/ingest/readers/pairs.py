@@ -13,6 +13,7 @@ from scirev.schema.raw import Revision
 from scirev.text import digest, fold
 
 NO_TEXT = "`before` and `after` are both empty"
+_METADATA = ("meta", "metadata", "meta_info", "info")
 
 
 class _Pair(msgspec.Struct):
@@ -23,6 +24,9 @@ class _Pair(msgspec.Struct):
 
 
 def _convert(record: Record, origin: Origin) -> Iterator[Revision]:
+    if column := origin.merged_column:
+        origin.merged_value = as_id(record.fields.get(column)) or origin.merged_value
+        record = msgspec.structs.replace(record, fields={**record.fields, column: origin.merged_value})
     if origin.hints.columns:
         record = _renamed(record, origin.hints.columns)
     pair, further = parse(record, _Pair)
@@ -61,7 +65,12 @@ def _renamed(record: Record, columns: tuple[tuple[str, str], ...]) -> Record:
 def paper_in(fields: Fields) -> str | None:
     """The id of the paper, under any of its usual names."""
     key = paper_column(tuple(fields))
-    return as_id(fields[key]) if key and isinstance(fields[key], Scalar) else None
+    if key and isinstance(fields[key], Scalar) and (paper_id := as_id(fields[key])):
+        return paper_id
+    for name in _METADATA:
+        if isinstance(fields.get(name), dict) and (paper_id := paper_in(fields[name])):
+            return paper_id
+    return None
 
 
 def derived_id(before: str, after: str, paper_id: str | None) -> str:

@@ -52,6 +52,7 @@ class Roles:
                 for column in self.free
                 if pattern.fullmatch(key_of(column))
             ][:1]
+            or self._respondents
         )
         self.crowd_answers = [column for column in self.free if _ANSWERED.match(column)]
         self.is_appen = "_unit_id" in self.columns and "_worker_id" in self.columns
@@ -90,13 +91,24 @@ class Roles:
         ]
 
     @property
+    def _respondents(self) -> list[str]:
+        is_form = bool(named(self.columns[:1], ("timestamp",)))
+        return named(self.free, vocabulary.RESPONDENTS)[:1] if is_form else []
+
+    @property
+    def shown_text(self) -> str | None:
+        """The column of the text that was rated, where that is no pair."""
+        return None if self.has_texts else next(iter(self._named(vocabulary.SHOWN_TEXTS)), None)
+
+    @property
     def possible_items(self) -> list[str]:
         """For a table that has none of `items`."""
         leading = self.columns if self.annotators else tuple(filter(None, self.columns))[:_LEADING_COLUMNS]
         possible = [column for column in self._named(vocabulary.POSSIBLE_ITEMS) if column in leading]
         first = self.columns[0] if self.columns else None
         is_index = first in self.free and key_of(first or "") in ("", *vocabulary.ROW_NUMBERS)
-        return possible + ([first] if first and is_index else [])
+        # R calls an unnamed column `...1`, but a bare `1` opens a record.
+        return possible + ([first] if first and is_index and first.strip() != "1" else [])
 
     @property
     def has_texts(self) -> bool:
@@ -105,7 +117,8 @@ class Roles:
     @property
     def has_sure_annotator(self) -> bool:
         return bool(self.given["annotator"]) or any(
-            vocabulary.RATER.fullmatch(key_of(column)) for column in self.annotators
+            vocabulary.RATER.fullmatch(key_of(column)) or column in self._respondents
+            for column in self.annotators
         )
 
     @property
@@ -138,7 +151,7 @@ class Roles:
         if n_raters > 1 or self.n_plain_names > 1 or (is_plain and is_enough):
             return Likeness.FAIR
         has_key = self.items or self.possible_items or self.annotators or self.given_parts
-        has_index = not self.columns[0] and all(self.columns[1:])
+        has_index = not self.columns[0] and all(self.columns[1:]) and len(set(self.columns)) > n_columns
         return (
             Likeness.FAINT
             if (has_key and is_enough) or has_index or any(self.given.values())

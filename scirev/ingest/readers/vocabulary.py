@@ -26,6 +26,9 @@ POSSIBLE_ITEMS = _listed(
     paper_id paper file filename key sentence text paragraph excerpt utterance tweet_id tweet word
     question"""
 )
+SHOWN_TEXTS = _listed("text sentence paragraph passage excerpt utterance tweet abstract")
+# Who sent a form, in a sheet that opens with `Timestamp`.
+RESPONDENTS = _listed("email_address email e_mail username name your_name")
 ROW_NUMBERS = _listed("column_1 unnamed_0 index idx index_level_0 x_1 row no nr num number 1")
 LABELS = _listed("label labels")
 USUAL_LABELS = _listed(

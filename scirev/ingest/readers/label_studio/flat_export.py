@@ -3,6 +3,7 @@
 Nothing marks which is which, so the whole file is searched for evidence.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -14,16 +15,21 @@ from scirev.errors import BadRecord
 from scirev.ingest.containers.cells import as_id, cell_text
 from scirev.ingest.containers.record import Fields, Record, field_name
 from scirev.ingest.readers.base import Origin, RecordReader
+from scirev.ingest.readers.label_studio.guessing import likely_controls
 from scirev.ingest.readers.label_studio.results import Result, is_result, labels_of
 from scirev.ingest.readers.label_studio.tasks import Project, Submission, latest, task_rows
+from scirev.ingest.readers.ratings.layout import quoted
+from scirev.ingest.readers.roles import Roles
 from scirev.schema import task_keys
 from scirev.schema.raw import Row, Task, Unscored
+from scirev.text import fold
 
 _BOOKKEEPING = frozenset(
     {"id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time", "agreement", "history"}
 )
 # CSV's name for data whose key is also a control's.
 _MOVED_DATA = "_data_"
+_SAMPLED_TASKS = 2000
 
 
 @dataclass
@@ -31,6 +37,7 @@ class _Columns:
     project: Project = field(default_factory=Project)
     controls: set[str] = field(default_factory=set)
     in_doubt: list[str] = field(default_factory=list)
+    ignored: set[str] = field(default_factory=set)
     reported: set[str] = field(default_factory=set)
 
 
@@ -52,21 +59,26 @@ def _decoded(cell: Any) -> Any:
     return cell
 
 
-def _survey(records: Iterator[Record], _: Origin) -> _Columns:
+def _survey(records: Iterator[Record], origin: Origin) -> _Columns:
     controls: set[str] = set()
     data: set[str] = set()
-    filled: dict[str, None] = {}
+    names: dict[str, None] = {}
+    # Each column that has cells, with those of the first tasks.
+    filled: dict[str, list[str]] = defaultdict(list)
     first_of_task: dict[str, dict[str, int]] = {}
     submissions = []
     for record in records:
         own, cells = _split(record)
         if own["id"] is None:
             continue
-        filled.update(dict.fromkeys(cells))
+        names.update(dict.fromkeys(record.fields))
+        for key, value in cells.items():
+            if len(filled[key]) < _SAMPLED_TASKS and own["id"] not in first_of_task:
+                filled[key].append(str(value))
         controls |= _evident_controls(record, cells)
         data |= _evident_data(record, cells, is_annotated=own["annotation_id"] is not None)
-        # A task's data is the same on all of its rows.
-        hashes = {key: hash(str(value)) for key, value in cells.items()}
+        # A task's data is the same on all of its rows, but for what an editor does to spaces.
+        hashes = {key: hash(fold(str(value))) for key, value in cells.items()}
         first = first_of_task.setdefault(own["id"], hashes)
         controls.update(key for key in first.keys() | hashes.keys() if first.get(key) != hashes.get(key))
         submissions.append((own["id"], _submission(own, []), tuple(cells)))
@@ -76,11 +88,33 @@ def _survey(records: Iterator[Record], _: Origin) -> _Columns:
     controls.update(
         key for key in filled if key.rpartition("_")[2].isdigit() and key.rpartition("_")[0] in families
     )
-    columns = _Columns(controls=controls, in_doubt=[key for key in filled if key not in controls | data])
-    for task_id, submission, names in submissions:
-        answered = [Result(name, None) for name in names if name in controls]
+    given = Roles(names, origin.hints).given
+    ignored = set(given["ignore"])
+    controls = controls.union(given["label"]) - ignored
+    in_doubt = {key: values for key, values in filled.items() if key not in controls | data | ignored}
+    if not given["label"]:
+        controls.update(_guessed(in_doubt, bool(controls), len(submissions) > len(first_of_task), origin))
+    columns = _Columns(
+        controls=controls, in_doubt=[key for key in in_doubt if key not in controls], ignored=ignored
+    )
+    for task_id, submission, keys in submissions:
+        answered = [Result(key, None) for key in keys if key in controls]
         columns.project.note(task_id, submission._replace(results=answered))
     return columns
+
+
+def _guessed(
+    in_doubt: dict[str, list[str]], has_controls: bool, has_overlap: bool, origin: Origin
+) -> list[str]:
+    guessed = likely_controls(in_doubt, has_controls, has_overlap)
+    if guessed:
+        origin.say(
+            f"Took {quoted(guessed)} for answers and not for the tasks' data, though no two annotators differ "
+            "there. To decide, give --columns label=COLUMN or ignore=COLUMN."
+        )
+    elif in_doubt and not has_controls:
+        origin.say(f"Found no answers among {quoted(list(in_doubt))}. Name them with --columns label=COLUMN.")
+    return guessed
 
 
 def _evident_controls(record: Record, cells: Fields) -> set[str]:
@@ -123,6 +157,7 @@ def _convert(record: Record, origin: Origin) -> list[Row]:
     own, cells = _split(record)
     if own["id"] is None:
         raise BadRecord("`id` is empty")
+    cells = {key: value for key, value in cells.items() if key not in columns.ignored}
     data = {
         key.removeprefix(_MOVED_DATA): value for key, value in cells.items() if key not in columns.controls
     }
@@ -148,6 +183,7 @@ READER = RecordReader(
     name="label_studio_flat",
     # The longer one wins over plain ratings where a project's own keys are `item` and `label`.
     required_fields=(("id", "annotator", "annotation_id"), ("id", "annotator", "annotation_id", "lead_time")),
+    takes_columns=True,
     survey=_survey,
     convert=_convert,
     public_fields=_BOOKKEEPING - {"annotator", "history"},

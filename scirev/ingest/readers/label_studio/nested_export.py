@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from scirev.errors import BadRecord
-from scirev.ingest.containers.cells import Scalar, as_id
+from scirev.ingest.containers.cells import Scalar, as_id, as_text
 from scirev.ingest.containers.record import Record
 from scirev.ingest.readers.base import Origin, RecordReader, parse
 from scirev.ingest.readers.label_studio.results import Result, labels_of
@@ -18,6 +18,8 @@ from scirev.schema.raw import Row, Task, Unscored
 class _User(msgspec.Struct):
     id: Scalar = None
     email: str | None = None
+    first_name: Scalar = None
+    last_name: Scalar = None
 
 
 class _Result(msgspec.Struct):
@@ -77,6 +79,15 @@ def _annotator(user: _User | Scalar) -> str | None:
     return as_id(user.email) or as_id(user.id) if isinstance(user, _User) else as_id(user)
 
 
+def _learn_names(task: _Task, origin: Origin) -> None:
+    """A known name is hidden wherever else it turns up."""
+    for annotation in task.annotations + task.completions:
+        if isinstance(user := annotation.completed_by, _User):
+            parts = filter(None, map(as_text, (user.first_name, user.last_name)))
+            if name := " ".join(parts):
+                origin.pseudonyms.of(name)
+
+
 def _survey(records: Iterator[Record], _: Origin) -> Project:
     project = Project()
     for record in records:
@@ -92,6 +103,7 @@ def _convert(record: Record, origin: Origin) -> list[Row]:
     task, _ = parse(record, _Task)
     project: Project = origin.surveyed
     task_id = task.task_id
+    _learn_names(task, origin)
     dated: list[_Task | _Annotation] = [task, *task.annotations, *task.completions]
     updated_at = latest(time for part in dated for time in (part.created_at, part.updated_at))
     project_id = as_id(task.project) if isinstance(task.project, Scalar) else None

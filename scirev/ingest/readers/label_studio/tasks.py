@@ -15,6 +15,8 @@ from scirev.ingest.readers.base import Origin
 from scirev.ingest.readers.label_studio.results import Result
 from scirev.ingest.readers.pairs import paper_in
 from scirev.ingest.readers.ratings import checked_labels
+from scirev.ingest.readers.ratings.shown import shown_digest
+from scirev.ingest.readers.vocabulary import SHOWN_TEXTS, named
 from scirev.schema import task_keys
 from scirev.schema.raw import Annotation, Revision, Row, Task, Unscored
 
@@ -131,7 +133,16 @@ def _ratings(
             submission.created_at,
             dataset,
             None if dataset else paper_in(data),
+            submission.id,
+            None if dataset else _shown_digest(data),
         )
+
+
+def _shown_digest(data: Fields) -> str | None:
+    if "before" in data and "after" in data:
+        return None
+    texts = (data[key] for key in named(tuple(data), SHOWN_TEXTS))
+    return next((shown_digest(text) for text in texts if isinstance(text, str) and text.strip()), None)
 
 
 def _question_and_item(result: Result, task_id: str, data: Fields, project: Project) -> tuple[str, str]:

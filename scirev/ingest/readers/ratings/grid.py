@@ -19,6 +19,7 @@ from scirev.ingest.readers.vocabulary import (
 from scirev.privacy.pseudonyms import is_code
 
 _JOINT = re.compile(r"[\s_.:/|()\[\]-]+")
+_GLUED_NUMBER = re.compile(r"([^\W\d_]+)(\d\d?)")
 _LABEL_WORD = "|".join(sorted(LABEL_WORDS))
 _LABEL_AFFIX = re.compile(
     rf"^(?:{_LABEL_WORD})(?:[\s_.:(-]+(?:(?:by|of)[\s_])?|(?=\d))|(?:'s)?[\s_.:(-]+(?:{_LABEL_WORD})\)?$",
@@ -86,7 +87,9 @@ def _splits(columns: list[str], layout: Layout) -> dict[str, Split]:
 
 
 def _ways_to_split(name: str) -> list[Split]:
-    splits = ((name[: joint.start()], name[joint.end() :].rstrip(")]")) for joint in _JOINT.finditer(name))
+    splits = [(name[: joint.start()], name[joint.end() :].rstrip(")]")) for joint in _JOINT.finditer(name)]
+    if (glued := _GLUED_NUMBER.fullmatch(name)) and not (is_code(name) or is_numbered_rater(name)):
+        splits.append((glued[1], glued[2]))
     return [split for split in splits if all(map(words, split))]
 
 

@@ -34,6 +34,8 @@ class Layout:
     answers: list[Answer] = field(default_factory=list)
     # Columns of a wide table that are no annotators, with the reason.
     unread: dict[str, str] = field(default_factory=dict)
+    # Columns of JSON whose ratings now stand in columns of their own.
+    unpacked: list[str] = field(default_factory=list)
     # A column such as `round` shows that items were rated again on purpose.
     has_rounds: bool = False
     # `row` and `reason` of the records that are no ratings. They are no longer in `sheet`.
@@ -43,7 +45,15 @@ class Layout:
     def other_columns(self) -> list[str]:
         """Those that are filled, and have no role yet."""
         roles = self.roles
-        used = {self.item, self.question, roles.paper, roles.before, roles.after, *self.item_parts}
+        used = {
+            self.item,
+            self.question,
+            roles.paper,
+            roles.before,
+            roles.after,
+            *self.item_parts,
+            *self.unpacked,
+        }
         used.update(column for answer in self.answers for column in (answer.column, answer.annotator_column))
         return [column for column in roles.free if column not in used and not self.sheet.is_empty(column)]
 

@@ -16,6 +16,8 @@ _SLOT = re.compile(r"(.+)_(\d+|[a-z])")
 def long_answers(layout: Layout, annotator: str | None, origin: Origin) -> list[Answer]:
     """One column of labels, or one for each question. None if there is no such column."""
     columns = _label_columns(layout, annotator)
+    if columns and not layout.roles.given["label"]:
+        _say_left(layout, columns, origin)
     if len(columns) == 1:
         if not layout.roles.given["label"] and key_of(columns[0]) not in vocabulary.LABELS:
             origin.say(f"Took `{columns[0]}` for the label.")
@@ -23,6 +25,20 @@ def long_answers(layout: Layout, annotator: str | None, origin: Origin) -> list[
     if columns and not layout.roles.given["label"]:
         origin.say(f"Took each of {quoted(columns)} for a question.")
     return [Answer(column, question=bare(column), annotator_column=annotator) for column in columns]
+
+
+def _say_left(layout: Layout, taken: list[str], origin: Origin) -> None:
+    usual = vocabulary.named(tuple(layout.other_columns), (*vocabulary.LABELS, *vocabulary.USUAL_LABELS))
+    left = [
+        column
+        for column in layout.other_columns
+        if column not in taken and (column in usual or is_rated_criterion(layout, column))
+    ]
+    if left and not layout.roles.crowd_answers:
+        origin.say(
+            f"Took the labels from {quoted(taken)}, and left out {quoted(left)}. "
+            f"To make each a question, give {layout.setting('label', *taken, *left)}."
+        )
 
 
 def _label_columns(layout: Layout, annotator: str | None) -> list[str]:

@@ -5,6 +5,7 @@ import polars as pl
 from scirev.errors import RefusedFile
 from scirev.ingest.readers.base import Origin
 from scirev.ingest.readers.ratings.layout import Layout, n_distinct
+from scirev.ingest.readers.ratings.shown import shown_column
 from scirev.ingest.readers.ratings.spelling import number_text
 from scirev.ingest.readers.vocabulary import (
     ANSWERS,
@@ -30,6 +31,10 @@ def find_hidden_column(layout: Layout, origin: Origin) -> None:
     key_columns = [*item, layout.answers[0].annotator_column, layout.question, roles.paper]
     if not any(item) or not (others := layout.other_columns):
         return
+    if shown := shown_column(layout):
+        # Another text is another item, and never a question.
+        others = [column for column in others if column != shown]
+        key_columns += [] if sheet.cells(shown).has_nulls() else [shown]
     key = [sheet.cells(column) for column in key_columns if column]
     n_keys = n_distinct(*key)
     n_repeats = len(sheet) - n_keys
@@ -120,6 +125,8 @@ def _are_sets(repeated: pl.DataFrame, conflicts: pl.DataFrame, n_keys: int) -> b
         is_uneven = len(repeated) < n_keys or repeated["n_rows"].n_unique() > 1
         return is_adjacent and is_echoed and is_uneven and not n_restated and len(conflicts) >= _MIN_CONFLICTS
     is_common = len(conflicts) >= _MIN_CONFLICTS and 4 * len(conflicts) >= n_keys
+    # A second round, stacked under the first, rates nearly everything once more.
+    is_stacked = len(repeated) >= 0.8 * n_keys and repeated["n_rows"].n_unique() == 1
     return (is_adjacent and (is_echoed or 10 * len(conflicts) >= n_keys)) or (
-        is_common and (is_echoed or not n_restated)
+        is_common and not is_stacked and (is_echoed or not n_restated)
     )

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 import polars as pl
 
+from scirev.errors import NotAnInput, RefusedFile
 from scirev.ingest.containers.record import field_name
 from scirev.ingest.containers.sheet import Sheet
 from scirev.ingest.readers.base import Origin, TableRows
@@ -11,12 +12,14 @@ from scirev.ingest.readers.pairs import NO_TEXT
 from scirev.ingest.readers.ratings.labels import DEFAULT_QUESTION, MISSING_RATING, with_labels
 from scirev.ingest.readers.ratings.layout import Answer, Layout
 from scirev.ingest.readers.ratings.repeats import with_sets
+from scirev.ingest.readers.ratings.shown import digests, shown_column, with_restarted_ids
 from scirev.ingest.readers.ratings.texts import with_texts
-from scirev.ingest.readers.ratings.workbook import layouts_of
+from scirev.ingest.readers.ratings.workbook import is_blank, layouts_of
 from scirev.ingest.readers.vocabulary import is_generic, words
 from scirev.schema.raw import Annotation, Quarantined, Revision, Unscored
 
 _NO_ITEM, _NO_ANNOTATOR, _UNRATED = "`item` is empty", "`annotator` is empty", "no annotator gave a label"
+_TEMPLATE = "it is a template in which nobody has filled in a label"
 _NOTHING = pl.lit(None, pl.String)
 _RECORDS = pl.Schema(
     {"row": pl.Int64}
@@ -30,7 +33,7 @@ _RATINGS = pl.Schema(
 
 
 def convert(sheets: list[Sheet], origin: Origin) -> TableRows:
-    layouts = layouts_of(sheets, origin)
+    layouts = _filled_layouts(sheets, origin)
     filled = [(layout, _records(layout, origin)) for layout in layouts if len(layout.sheet)]
     records = _joined(_RECORDS, [own for _, own in filled])
     ratings = _joined(
@@ -56,6 +59,22 @@ def convert(sheets: list[Sheet], origin: Origin) -> TableRows:
     return TableRows(frames, frozenset(field for layout in layouts for field in _public_fields(layout)))
 
 
+def _filled_layouts(sheets: list[Sheet], origin: Origin) -> list[Layout]:
+    is_template = all(is_blank(sheet, origin.hints) for sheet in sheets)
+    try:
+        layouts = layouts_of(sheets, origin)
+    except RefusedFile as refusal:
+        if is_template:
+            raise NotAnInput(_TEMPLATE) from refusal
+        raise
+    is_rated = any(
+        not layout.sheet.is_empty(answer.column) for layout in layouts for answer in layout.answers
+    )
+    if is_template and not is_rated and not origin.hints.is_named:
+        raise NotAnInput(_TEMPLATE)
+    return layouts
+
+
 def _joined(schema: pl.Schema, frames: list[pl.DataFrame]) -> pl.DataFrame:
     return pl.concat([pl.DataFrame(schema=schema), *frames], how="diagonal_relaxed")
 
@@ -75,6 +94,9 @@ def _records(layout: Layout, origin: Origin) -> pl.DataFrame:
         records = with_texts(records, layout, origin)
     for column in layout.item_parts:
         records = records.with_columns(pl.col("item_id") + ":" + pl.lit(sheet.ids(column).fill_null("")))
+    if (shown := shown_column(layout)) and layout.answers and not layout.answers[0].item:
+        records = records.with_columns(shown_digest=digests(sheet.cells(shown)))
+        records = with_restarted_ids(records, layout, origin)
     return records
 
 
@@ -86,6 +108,7 @@ def _ratings(layout: Layout, records: pl.DataFrame, answer: Answer) -> pl.DataFr
     ratings = records.select(
         "row",
         "paper_id",
+        pl.col("^shown_digest$"),
         item_id=pl.lit(answer.item) if answer.item else pl.col("item_id"),
         question=question.fill_null(DEFAULT_QUESTION),
         annotator=sheet.ids(answer.annotator_column) if answer.annotator_column else pl.lit(answer.annotator),

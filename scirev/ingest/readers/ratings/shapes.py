@@ -10,6 +10,7 @@ from scirev.ingest.readers.base import Origin
 from scirev.ingest.readers.ratings import stray_rows
 from scirev.ingest.readers.ratings.layout import Answer, Layout, n_distinct
 from scirev.ingest.readers.ratings.long import lacking, long_answers, slot_answers, transposed_answers
+from scirev.ingest.readers.ratings.nested import nested_answers
 from scirev.ingest.readers.ratings.repeats import find_hidden_column
 from scirev.ingest.readers.ratings.wide import no_annotators, wide_answers
 from scirev.ingest.readers.roles import Roles, is_shown
@@ -29,7 +30,11 @@ def layout_of(sheet: Sheet, origin: Origin) -> Layout:
     stray_rows.drop_summaries(layout, origin)
     if layout.question:
         stray_rows.fill_down(layout, layout.question, origin)
-    layout.answers = slot_answers(layout, origin) or _answers(layout, origin)
+    if roles.paper and roles.paper != layout.item:
+        stray_rows.fill_down(layout, roles.paper, origin)
+    layout.answers = (
+        nested_answers(layout, origin) or slot_answers(layout, origin) or _answers(layout, origin)
+    )
     if layout.answers:
         _say_roles(layout, origin)
         find_hidden_column(layout, origin)

@@ -12,11 +12,12 @@ from scirev.ingest.readers.vocabulary import ITEMS, SUMMARIES, USUAL_ITEMS, key_
 FURTHER_HEADER = "a further header row, as survey tools write"
 SUMMARY = "a row of totals or averages"
 REJECTED = "the crowd platform marks this work as rejected"
+FILLED_DOWN = "Took each empty cell of `{}` to repeat the one above it."
 
 _SUMMARY = (
     rf"(?i)^\W*(?:(?:grand|overall|column|percent|raw|cohen'?s|fleiss'?|krippendorff'?s)\W+)?"
     rf"(?:{'|'.join(sorted(SUMMARIES))}|overall|standard deviation)"
-    r"(?:\W+(?:scores?|ratings?|dev|count|agreement|of .*|per .*|\(.*\)))?\W*$"
+    r"(?:\W+(?:scores?|ratings?|values?|dev|count|agreement|(?:of|per|by|for|across|over) .*|\(.*\)))*\W*$"
 )
 # Max and SD can be people.
 _MEAN_ANNOTATOR = r"(?i)^(?:total|mean|average|avg|median)\W*$"
@@ -119,10 +120,14 @@ def _ends_with_sums(layout: Layout) -> bool:
 
 
 def fill_down(layout: Layout, column: str, origin: Origin) -> None:
-    """A value that is written once for a run of rows, as merged cells come out in CSV."""
     cells = layout.sheet.cells(column)
+    if is_written_once(cells):
+        layout.sheet = layout.sheet.with_column(column, cells.forward_fill())
+        origin.say(FILLED_DOWN.format(column))
+
+
+def is_written_once(cells: pl.Series) -> bool:
+    """Whether each value stands only above its run of rows, as merged cells come out in CSV."""
     filled = cells.drop_nulls()
     is_sparse = len(filled) > 1 and 2 * len(filled) <= len(cells) and cells[0] is not None
-    if is_sparse and not (filled == filled.shift()).any():
-        layout.sheet = layout.sheet.with_column(column, cells.forward_fill())
-        origin.say(f"Took each empty cell of `{column}` to repeat the one above it.")
+    return is_sparse and not (filled == filled.shift()).any()

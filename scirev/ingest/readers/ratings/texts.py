@@ -35,14 +35,14 @@ def with_texts(records: pl.DataFrame, layout: Layout, origin: Origin) -> pl.Data
     names = [field_name(bare(column)) for column in columns]
     extras = [
         extra_json(
-            {name: _decoded(cell) for name, cell in zip(names, cells, strict=True) if cell}, _UNCUT, origin
+            {name: decoded(cell) for name, cell in zip(names, cells, strict=True) if cell}, _UNCUT, origin
         )
         for cells in zip(*(sheet.columns[column] for column in columns), strict=True)
     ]
     return records.with_columns(extra=pl.Series(extras, dtype=pl.String))
 
 
-def _decoded(cell: str) -> Any:
+def decoded(cell: str) -> Any:
     """An object can hold names, which are found by their keys."""
     if cell.startswith(("{", "[")):
         with suppress(ValueError):
@@ -69,7 +69,7 @@ def _further_columns(records: pl.DataFrame, layout: Layout) -> list[str]:
     def describes_pair(column: str) -> bool:
         if not is_generic(column) and (name_words | REMARKS).intersection(words(column)):
             return False
-        if not named_in:
+        if not named_in or layout.unpacked:
             return True
         if n_pairs < len(sheet):
             return n_distinct(*pairs, sheet.cells(column)) == n_pairs

@@ -3,11 +3,10 @@
 import re
 from collections import Counter
 
-import polars as pl
-
 from scirev.errors import NotAnInput, RefusedFile
 from scirev.ingest.readers import vocabulary
 from scirev.ingest.readers.base import Origin
+from scirev.ingest.readers.ratings.counts import refuse_counts
 from scirev.ingest.readers.ratings.grid import grid_answers, without_label_word
 from scirev.ingest.readers.ratings.layout import Answer, Layout, quoted
 from scirev.ingest.readers.ratings.profile import Profile, mutual_agreement, paired, sharing
@@ -28,14 +27,13 @@ _AXES = frozenset("xyztuvw")
 _RATINGS_FILE = re.compile(r"rating|rater|annot|label|judg|coding|coder|agreement|reliab", re.IGNORECASE)
 _FEW_ROWS = 5
 _CLEAR_AGREEMENT = 0.3
-_MIN_ROWS_OF_COUNTS, _MIN_ROWS_WITHOUT_ZERO = 3, 8
 
 
 def wide_answers(layout: Layout, origin: Origin) -> list[Answer]:
     """None if the table has no columns of annotators. Raises RefusedFile if that is in doubt."""
     others = layout.other_columns
     given = layout.roles.given["annotator"] or _lone_rater(layout)
-    columns = given or _by_name(others)
+    columns = given or annotators_by_name(others)
     if len(columns) < 2 and not given:
         return []
     profiles = {column: Profile(layout.sheet.cells(column)) for column in columns}
@@ -47,7 +45,7 @@ def wide_answers(layout: Layout, origin: Origin) -> list[Answer]:
     if not given and not layout.roles.given_parts:
         if len(answers) < 2 or not _are_ratings(layout, answers, profiles, origin):
             return []
-        _refuse_counts(layout, [answer.column for answer in answers], profiles)
+        refuse_counts(layout, [answer.column for answer in answers])
 
     taken = [answer.column for answer in answers]
     where = f" of sheet `{layout.sheet.name}`" if layout.sheet.name else ""
@@ -65,7 +63,7 @@ def wide_answers(layout: Layout, origin: Origin) -> list[Answer]:
 
 def _lone_rater(layout: Layout) -> list[str]:
     """`item, rater_2` is one annotator's share of a wide table, unless it says who was given the item."""
-    columns = _by_name(layout.other_columns)
+    columns = annotators_by_name(layout.other_columns)
     if len(columns) != 1 or layout.roles.labels or layout.roles.has_texts or not layout.item:
         return []
     profile = Profile(layout.sheet.cells(columns[0]))
@@ -97,7 +95,7 @@ def may_name_annotator(column: str) -> bool:
     return bool(is_in_grid) or not parts & NOT_RATINGS
 
 
-def _by_name(columns: list[str]) -> list[str]:
+def annotators_by_name(columns: list[str]) -> list[str]:
     sure = set(filter(may_name_annotator, columns))
     has_full_names = bool(sure) and all(len(words(without_label_word(column))) > 1 for column in sure)
     # With `qwzx` beside it, `qwzx_gold` is not a person of that surname.
@@ -183,29 +181,6 @@ def _hold_people(profiles: list[Profile]) -> bool:
     if any(is_code(label) or is_generic(label) or label in vocabulary.ANSWERS for label in labels):
         return False
     return not profiles[0].is_numeric and all(one != other for one, other in paired(*profiles[:2]))
-
-
-def _refuse_counts(layout: Layout, columns: list[str], profiles: dict[str, Profile]) -> None:
-    numbers = {number for column in columns for number in profiles[column].numbers}
-    is_counted = all(profiles[column].is_numeric for column in columns) and all(
-        number >= 0 and number.is_integer() for number in numbers
-    )
-    if not is_counted or any(map(is_numbered_rater, columns)):
-        return
-    cells = (layout.sheet.cells(column).cast(pl.Float64, strict=False) for column in columns)
-    sums = pl.select(pl.sum_horizontal(cells)).to_series()
-    is_even = (
-        len(sums) >= (_MIN_ROWS_OF_COUNTS if 0 in numbers else _MIN_ROWS_WITHOUT_ZERO)
-        and sums.n_unique() == 1
-        and (sums[0] > 1 or len(columns) > 2)
-        and any(len(profiles[column].numbers) > 1 for column in columns)
-    )
-    if is_even or all(key_of(column) in vocabulary.ANSWERS for column in columns):
-        raise RefusedFile(
-            "its columns seem to be labels, with counts of the votes for each, which do not tell who "
-            "gave them. Save a row for each rating; or, if they are annotators, "
-            f"give {layout.setting('annotator', *columns)}"
-        )
 
 
 def no_annotators(layout: Layout) -> RefusedFile:

@@ -1,5 +1,7 @@
 """What the sheets of a workbook stand for: questions, annotators, or batches of one question."""
 
+from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations
 
 import polars as pl
@@ -7,10 +9,12 @@ import polars as pl
 from scirev.errors import NotAnInput, RefusedFile
 from scirev.ingest.containers.sheet import Sheet
 from scirev.ingest.readers.base import Origin
+from scirev.ingest.readers.hints import Hints
 from scirev.ingest.readers.ratings.layout import Layout, quoted
 from scirev.ingest.readers.ratings.long import lacking
 from scirev.ingest.readers.ratings.people import person_in
 from scirev.ingest.readers.ratings.shapes import layout_of
+from scirev.ingest.readers.ratings.wide import may_name_annotator
 from scirev.ingest.readers.roles import Roles
 from scirev.ingest.readers.vocabulary import REFERENCES, is_criterion, is_generic, words
 
@@ -28,6 +32,9 @@ def layouts_of(sheets: list[Sheet], origin: Origin) -> list[Layout]:
         except NotAnInput as refusal:
             refusals.append(refusal)
             layouts.append(_unread(sheet, origin))
+    layouts = [
+        _like_its_fellows(sheet, own, layouts, origin) for sheet, own in zip(sheets, layouts, strict=True)
+    ]
     _find_annotators([layout for layout in layouts if layout.lacks_annotator], origin)
     for place, layout in enumerate(layouts):
         if layout.lacks_annotator:
@@ -42,6 +49,26 @@ def layouts_of(sheets: list[Sheet], origin: Origin) -> list[Layout]:
             origin.say(f"Found no ratings on the sheet `{sheet.name}`.")
     _find_questions([layout for layout in layouts if layout.answers], origin)
     return layouts
+
+
+def is_blank(sheet: Sheet, hints: Hints) -> bool:
+    """Whether it has columns for labels, and all of them are empty."""
+    roles = Roles(sheet.columns, hints)
+    keys = {*roles.items, *roles.possible_items, *roles.annotators[:1], roles.question, roles.paper}
+    unnamed = (c for c in roles.free if c not in keys and (is_criterion(c) or may_name_annotator(c)))
+    columns = [*roles.labels, *roles.crowd_answers, *unnamed]
+    return bool(len(sheet) and columns) and not roles.has_texts and all(map(sheet.is_empty, columns))
+
+
+def _like_its_fellows(sheet: Sheet, own: Layout, layouts: list[Layout], origin: Origin) -> Layout:
+    """A sheet that only one annotator has filled in is read as another with its header is."""
+    for other in layouts if len(sheet) and not len(own.sheet) else ():
+        is_wide = other.answers and all(answer.annotator for answer in other.answers)
+        if is_wide and other.sheet.columns.keys() == sheet.columns.keys():
+            told = (*origin.hints.columns, *(("annotator", answer.column) for answer in other.answers))
+            with suppress(NotAnInput):
+                return layout_of(sheet, replace(origin, hints=origin.hints._replace(columns=told)))
+    return own
 
 
 def _unread(sheet: Sheet, origin: Origin) -> Layout:
@@ -80,9 +107,11 @@ def _find_questions(layouts: list[Layout], origin: Origin) -> None:
     layouts = [
         layout for layout in layouts if not layout.question and not any(a.question for a in layout.answers)
     ]
-    if len(layouts) < 2:
-        return
     names = [layout.sheet.name for layout in layouts]
+    # A question keeps its name while the sheet of another is still empty.
+    is_one_of_several = all(map(is_criterion, names)) and sum(map(is_criterion, origin.sheet_names)) > 1
+    if len(layouts) < (1 if is_one_of_several else 2):
+        return
     if not all(map(is_criterion, names)) and not _overlap(layouts, True):
         if len({layout.answers[0].annotator for layout in layouts}) == 1 or len(layouts[0].answers) > 1:
             origin.say(f"Took the sheets {quoted(names)} for batches of one question.")
