@@ -2,11 +2,14 @@
 
 import os
 import re
+import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
+
+from polars.exceptions import PolarsError
 
 from scirev.errors import RefusedFile
 from scirev.ingest.containers import containers
@@ -21,7 +24,7 @@ from scirev.ingest.readers.ratings.profile import Profile
 from scirev.ingest.readers.ratings.wide import may_name_annotator
 from scirev.ingest.readers.roles import Roles
 from scirev.ingest.readers.vocabulary import CRITERIA, REFERENCES, is_criterion, words
-from scirev.ingest.sampling import SAMPLED_RECORDS, Sample
+from scirev.ingest.sampling import SAMPLED_RECORDS, Sample, keys_of
 from scirev.text import fold
 
 # So that a folder of thousands of files is not read once for each of them.
@@ -75,7 +78,7 @@ def annotator_of(file: InputFile, sheet: Sheet, hints: Hints) -> str | None:
     own = _Labelled(sheet, Roles(sheet.columns, hints), file.stem)
     for path, person in islice(others, _READ_FILES):
         # Its own reading reports what is wrong with it.
-        with suppress(RefusedFile, OSError, EOFError, ValueError):
+        with suppress(RefusedFile, OSError, EOFError, ValueError, zlib.error, PolarsError):
             other = _start_of(InputFile(path), hints)
             if other and _have_like_labels(own, other) and _have_same_items(own, other):
                 return person
@@ -123,9 +126,10 @@ def _person_beside(name: str, other_name: str) -> str | None:
 def _start_of(file: InputFile, hints: Hints) -> _Labelled | None:
     for split in containers(hints.numbered_columns).values():
         pieces = split(file, lambda keys: likeness(Roles(keys, hints), file.stem))
-        for sheet in Sample(pieces).fill(SAMPLED_RECORDS).sheets()[:1]:
-            if len(sheet):
-                return _Labelled(sheet, Roles(sheet.columns, hints), file.stem)
+        sample = Sample(pieces).fill(SAMPLED_RECORDS)
+        if any(map(keys_of, sample.pieces)):
+            sheet = sample.sheets()[0]
+            return _Labelled(sheet, Roles(sheet.columns, hints), file.stem)
     return None
 
 

@@ -28,6 +28,8 @@ class Sheet:
         """Without surrounding spaces, and null where empty."""
         if column not in self._cells:
             cells = self.columns[column].str.strip_chars()
+            # Most columns need no copy.
+            cells = self.columns[column] if cells.equals(self.columns[column]) else cells
             is_empty = cells == ""
             self._cells[column] = cells.set(is_empty.fill_null(False), None) if is_empty.any() else cells
         return self._cells[column]
@@ -71,7 +73,7 @@ def _columns(frames: list[pl.DataFrame]) -> dict[str, pl.Series]:
             frame[key] if key in frame else pl.Series(key, dtype=pl.String).extend_constant(None, len(frame))
             for frame in frames
         ]
-        spellings[field_name(key)].append(pl.concat(parts, rechunk=True))
+        spellings[field_name(key)].append(pl.concat(parts))
     return {
         first.name: pl.select(pl.coalesce(first, *others)).to_series() if others else first
         for first, *others in spellings.values()

@@ -29,6 +29,7 @@ class Read:
         for batch in ingestion.batches():
             for table, frame in batch.items():
                 self.rows[table] += frame.to_dicts()
+        self.annotators = {pseudonyms.people[pseudonym] for pseudonym in pseudonyms.annotators}
         self.said = " ".join(ingestion.origin.guesses)
         # As `question item annotator labels`, without the default question.
         self.ratings = [
@@ -220,6 +221,11 @@ def test_columns_that_a_file_lacks_refuse_it_only_if_it_was_named(table):
         ("load.py", "import csv / print(1, 2)"),
         ("settings.json", '{"id": 1, "before": "make", "steps": [1]}'),
         ("empty.log", ""),
+        ("empty.csv", ""),
+        ("empty.jsonl", ""),
+        ("header.csv", "item,annotator,label"),
+        ("blank.csv", "item,label / 1, / 2,"),
+        ("blank.csv", "item,annotator,fluency / 1,A, / 2,A,"),
     ],
 )
 @pytest.mark.parametrize("is_named", [True, False])
@@ -232,7 +238,6 @@ def test_other_files_are_no_inputs(table, name, rows, is_named):
     ("name", "rows"),
     [
         ("r.csv", "item,label / 1,x"),
-        ("r.csv", "item,annotator,label"),
         ("p.csv", "id,before,afer / 1,a,b"),
         ("p.jsonl", '{"before": "a", "after": "b'),
         ("p.jsonl", '{"id_paragraph": "a", "parag_1": "b"}'),
@@ -353,3 +358,195 @@ def test_a_frame_is_read_as_a_file_is():
 def test_each_spelling_of_a_number_gives_one_label(number):
     [label] = {number_text(spelt) for spelt in (f"{number:f}", f"{number:f}00", f"{number:E}")}
     assert Decimal(label) == number
+
+
+def test_a_template_with_its_items_is_passed_over(table):
+    with pytest.raises(NotAnInput, match="nobody has filled in"):
+        table("item,annotator,label / 1,A, / 2,A,", is_named=False)
+
+
+def flat_export(columns, *rows):
+    """Each row is its task, its annotator and its further cells."""
+    lines = (f"{number},{row}" for number, row in enumerate(rows, start=1))
+    return " / ".join([f"annotation_id,id,annotator,{columns}", *lines])
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "ratings"),
+    [
+        (flat_export("text,pick", "1,1,A cat.,x", "2,1,A dog.,y"), "", "pick 1 1 x,pick 2 1 y"),
+        (flat_export("before,after,venue,k", "1,1,a,b,V,x", "1,2,a,b,V,x"), "", "k 1 1 x,k 1 2 x"),
+        (flat_export("text,topic", "1,1,A cat.,pets"), "", "topic 1 1 pets"),
+        (flat_export("j,k", "1,1,u,x", "2,1,u,x"), "label=k", "k 1 1 x,k 2 1 x"),
+        (flat_export("j,k", "1,1,u,x", "2,1,u,x"), "ignore=k", "j 1 1 u,j 2 1 u"),
+        (flat_export("text,j,k", "1,1,A cat.,u,x", "1,2,A\u00a0cat.,u,y"), "", "k 1 1 x,k 1 2 y"),
+    ],
+)
+def test_label_studio_answers_are_found_without_disagreement(table, rows, columns, ratings):
+    assert table(rows, columns).ratings == ratings.split(",")
+
+
+def test_label_studio_says_its_guess_and_keeps_the_ids_of_annotations(table):
+    read = table(flat_export("text,pick", "7,1,A cat.,x", "8,1,A dog.,y"))
+    assert "Took `pick` for answers" in read.said
+    assert pick(read.rows["annotations"], "annotation_id") == ["1", "2"]
+
+
+def test_label_studio_gives_a_nested_paper_and_its_users_full_names(tmp_path):
+    user = {"id": 3, "first_name": "Qwzx", "last_name": "Vbnm"}
+    answer = {"from_name": "k", "type": "choices", "value": {"choices": ["x"]}}
+    data = {"before": "a", "after": "b", "meta": {"paper_id": "P7"}}
+    export = [{"id": 1, "data": data, "annotations": [{"id": 40, "completed_by": user, "result": [answer]}]}]
+    read = Read(write(tmp_path / "export.json", json.dumps(export)))
+    assert read.annotators == {"Qwzx Vbnm"}
+    assert pick(read.rows["revisions"], "paper_id") == ["P7"]
+    assert pick(read.rows["annotations"], "annotation_id", "shown_digest") == [("40", None)]
+
+
+@pytest.mark.parametrize(
+    ("own", "name", "other"),
+    [
+        ("id,label,notes\n1,x,hm\n2,y,", "vbnm.csv", "id,label\n1,x\n2,x"),
+        ("id,Rating\n1,x\n2,y", "vbnm.jsonl", '{"id": 1, "label": "x"}'),
+        ("id,qwzx\n1,x\n2,y", "vbnm.tsv", "id\tvbnm\n1\tx\n2\tx"),
+        ("id,text,label\n1,A cat.,x\n2,A dog.,y", "vbnm.csv", "id,label\n1,x\n2,x"),
+    ],
+)
+def test_annotators_files_need_not_look_alike(tmp_path, own, name, other):
+    write(tmp_path / "settings.json", '{"a": 1,}')
+    paths = write(tmp_path / "qwzx.csv", own), write(tmp_path / name, other)
+    assert Read(paths[0]).ratings == ["1 qwzx x", "2 qwzx y"]
+    assert Read(paths[1]).ratings[0] == "1 vbnm x"
+
+
+@pytest.mark.parametrize("other", ["id,text,label\n1,A hen.,x\n2,An ox.,y", "id,category\n1,red\n2,blue"])
+def test_a_file_of_other_texts_or_other_labels_is_no_fellow_annotators(table, tmp_path, other):
+    write(tmp_path / "vbnm.csv", other)
+    with pytest.raises(NotAnInput, match="no `annotator`"):
+        table("id,text,label / 1,A cat.,x / 2,A dog.,y", name="qwzx.csv")
+
+
+def test_pairs_take_their_id_from_the_columns_that_ratings_do(table):
+    assert pick(table("sample_id,before,after / s,a,b / t,c,d").rows["revisions"], "revision_id") == [
+        "s",
+        "t",
+    ]
+    assert "fix" not in pick(table("task,before,after / fix,a,b / fix,c,d").rows["revisions"], "revision_id")
+
+
+@pytest.mark.parametrize(("header", "cells"), [("", ""), (",rater_1,rater_2", ",x,y")])
+def test_a_paper_that_is_written_once_holds_for_the_rows_under_it(table, header, cells):
+    rows = (f"{paper},old {n},new {n}{cells}" for n, paper in enumerate(["P", "", "Q", ""]))
+    read = table(" / ".join([f"paper,before,after{header}", *rows]))
+    assert pick(read.rows["revisions"], "paper_id") == ["P", "P", "Q", "Q"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "item,text,A,B / 1,A cat.,x,x / 2,A dog.,y,y / 1,A hen.,z,z",
+        "item,sentence,annotator,label / 1,A cat.,A,x / 1,A cat.,B,x / 2,A dog.,A,y / 2,A dog.,B,y"
+        " / 1,A hen.,A,z / 1,A  hen.,B,z",
+    ],
+)
+def test_another_text_under_one_id_is_another_item(table, rows):
+    read = table(rows)
+    assert read.ratings == ["1 A x", "1 B x", "2 A y", "2 B y", "1#2 A z", "1#2 B z"]
+    digests = pick(read.rows["annotations"], "shown_digest")
+    assert digests[::2] == digests[1::2]
+    assert len(set(digests)) == 3
+
+
+def test_the_labels_of_pairs_that_share_an_id_are_not_joined(table):
+    rows = (f"{n // 2},old {n},new {n},{'xy'[n % 2]},{'xy'[n % 2]}" for n in range(8))
+    read = table(" / ".join(["id,before,after,A,B", *rows]))
+    assert pick(read.rows["annotations"], "labels") == [["x"], ["x"], ["y"], ["y"]] * 4
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        (
+            "item,annotator,label"
+            + "".join(
+                f" / {n},{who},{'pqr'[(n + turn) % 3]}" for turn in (0, 1) for n in range(5) for who in "AB"
+            ),
+            "more than once",
+        ),
+        (
+            "item,oak,elm,ash / 1,4,0,0 / 2,1,3,0 / 3,0,0,4 / 4,0,3,0 / 5,0,1,3 / 6,4,0,0",
+            "counts of the votes",
+        ),
+        ("item,Clarity,Hedging,Typo / 1,2,0,0 / 2,0,2,0 / 3,0,0,2 / 4,1,1,0", "counts of the votes"),
+        ("qwzx,vbnm / 2,2 / 1,1 / 3,3", "--columns annotator=1"),
+        ("item,score,score / 1,2,3", "by its number"),
+        ("When,Sentence 1,Sentence 2,Sentence 3 / May,1,2,3", "give --columns"),
+    ],
+)
+def test_a_refusal_names_its_cause(table, rows, message):
+    with pytest.raises(RefusedFile, match=message):
+        table(rows)
+
+
+def test_columns_that_share_a_name_are_read_by_their_numbers(table):
+    assert table("item,score,score / p,4,5", "annotator=2,annotator=3").ratings == ["p 2 4", "p 3 5"]
+
+
+def test_numbers_glued_to_two_names_give_two_questions(table):
+    read = table("item,gr1,gr2,mn1,mn2 / a,1,1,5,5 / b,2,2,1,1 / c,5,5,2,2 / d,3,3,4,4")
+    assert read.ratings[:4] == [
+        "question_1 a 1 1",
+        "question_1 a 2 1",
+        "question_2 a 1 5",
+        "question_2 a 2 5",
+    ]
+
+
+def test_a_row_of_averages_may_have_a_long_name(table):
+    assert table("item,A,B / 1,1,2 / 2,3,3 / Average rating by coder,2,2.5").ratings[-1] == "2 B 3"
+
+
+def test_a_second_column_of_labels_is_named(table):
+    rows = "item,annotator,label,grade / p,A,x,3"
+    assert "left out `grade`" in table(rows).said
+    assert table(rows, "label=label,label=grade").ratings == ["p A x", "grade p A 3"]
+
+
+def test_a_form_has_a_row_for_each_respondent(table):
+    rows = "Timestamp,Username,Sentence 1,Sentence 2 / 9:00,qwzx,1,2 / 9:05,vbnm,1,3"
+    assert table(rows, is_named=False).ratings[1::2] == ["Sentence 2 qwzx 2", "Sentence 2 vbnm 3"]
+
+
+@pytest.mark.parametrize(
+    ("field", "value", "ratings"),
+    [
+        ("votes", {"qwzx": "x", "vbnm": ["y", "z"]}, "1 qwzx x,1 vbnm y+z"),
+        ("ratings", [{"rater": "qwzx", "score": 2}, {"rater": "vbnm", "score": 3}], "1 qwzx 2,1 vbnm 3"),
+        ("annotators", {"qwzx": {"tone": 1, "style": 2}}, "tone 1 qwzx 1,style 1 qwzx 2"),
+        ("fluency", {"qwzx": 4}, "fluency 1 qwzx 4"),
+    ],
+)
+def test_ratings_can_be_nested_in_a_pair(table, field, value, ratings):
+    pair = {"id": 1, "before": "a", "after": "b", "model": "m", field: value}
+    read = table(json.dumps(pair), name="p.jsonl")
+    assert read.ratings == ratings.split(",")
+    assert pick(read.rows["revisions"], "extra") == ['{"model":"m"}']
+
+
+def test_an_object_by_question_names_no_annotators(table):
+    read = table(json.dumps({"before": "a", "after": "b", "ratings": {"tone": 1}}), name="p.jsonl")
+    assert (read.ratings, pick(read.rows["revisions"], "extra")) == ([], ['{"ratings":{"tone":1}}'])
+
+
+@pytest.mark.parametrize(
+    ("unfinished", "ratings"),
+    [([], []), ([["item", "A", "B"]], []), ([["item", "A", "B"], ["p", 3, None]], ["style p A 3"])],
+)
+def test_a_question_keeps_its_name_beside_an_unfinished_sheet(tmp_path, unfinished, ratings):
+    workbook = Workbook()
+    for name, rows in (("tone", [["item", "A", "B"], ["p", 1, 2]]), ("style", unfinished)):
+        sheet = workbook.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    workbook.save(tmp_path / "r.xlsx")
+    assert Read(tmp_path / "r.xlsx").ratings == ["tone p A 1", "tone p B 2", *ratings]

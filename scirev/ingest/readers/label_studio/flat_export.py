@@ -109,7 +109,7 @@ def _guessed(
     guessed = likely_controls(in_doubt, has_controls, has_overlap)
     if guessed:
         origin.say(
-            f"Took {quoted(guessed)} for answers and not for the tasks' data, though no two annotators differ "
+            f"Took {quoted(guessed)} for answers and not for the tasks' data, though nobody differs "
             "there. To decide, give --columns label=COLUMN or ignore=COLUMN."
         )
     elif in_doubt and not has_controls:

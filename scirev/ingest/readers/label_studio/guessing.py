@@ -11,7 +11,7 @@ _TEXTS_AND_IDS = frozenset(
     {"before", "after", "image", "audio", "video", "html", "meta", "url"}
     | {*vocabulary.SHOWN_TEXTS, *vocabulary.ITEMS, *vocabulary.USUAL_ITEMS, *vocabulary.PAPERS}
 )
-_OF_DATA = (vocabulary.NOT_RATINGS - {"is", "has"}) | vocabulary.VARIANTS | {"question"}
+_OF_DATA = (vocabulary.NOT_RATINGS - {"is", "has"}) | vocabulary.VARIANTS | {"question", "uri"}
 
 
 def likely_controls(cells: dict[str, list[str]], has_controls: bool, has_overlap: bool) -> list[str]:
@@ -27,7 +27,8 @@ def likely_controls(cells: dict[str, list[str]], has_controls: bool, has_overlap
         # People who differ on one question hardly agree throughout on another.
         return list(filter(is_criterion, undescribed))
     asking = [c for c in undescribed if is_criterion(c) or vocabulary.LABEL_WORDS.intersection(words(c))]
-    likely = [column for column in undescribed if column in asking or profiles[column].is_scale]
+    repeating = [c for c in undescribed if profiles[c].is_scale and len(set(cells[c])) < len(cells[c])]
+    likely = [column for column in undescribed if column in asking or column in repeating]
     if likely or has_controls:
         return likely
     # Annotators answered something, so the only column left holds it.

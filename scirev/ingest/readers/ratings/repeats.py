@@ -18,7 +18,7 @@ from scirev.ingest.readers.vocabulary import (
 )
 from scirev.privacy.person_fields import is_person_field
 
-_KEY = ("question", "paper_id", "item_id", "annotator")
+_KEY = ("question", "paper_id", "item_id", "pair", "annotator")
 _TIMESTAMPS = frozenset({"timestamp", "date", "at", "submitted"})
 _MAX_QUESTIONS = 30
 _MIN_CONFLICTS = 4

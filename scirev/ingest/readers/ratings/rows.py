@@ -76,7 +76,12 @@ def _filled_layouts(sheets: list[Sheet], origin: Origin) -> list[Layout]:
 
 
 def _joined(schema: pl.Schema, frames: list[pl.DataFrame]) -> pl.DataFrame:
-    return pl.concat([pl.DataFrame(schema=schema), *frames], how="diagonal_relaxed")
+    if len(frames) != 1:
+        return pl.concat([pl.DataFrame(schema=schema), *frames], how="diagonal_relaxed")
+    # A constant takes no memory until it is concatenated.
+    return frames[0].with_columns(
+        pl.lit(None, kind).alias(name) for name, kind in schema.items() if name not in frames[0]
+    )
 
 
 def _records(layout: Layout, origin: Origin) -> pl.DataFrame:
@@ -92,6 +97,9 @@ def _records(layout: Layout, origin: Origin) -> pl.DataFrame:
     )
     if roles.has_texts:
         records = with_texts(records, layout, origin)
+        # Pairs that share an id get their own later, so their labels must not be joined before that.
+        before = sheet.cells(roles.before or "")
+        records = records.with_columns(pair=pl.lit(before).forward_fill().hash())
     for column in layout.item_parts:
         records = records.with_columns(pl.col("item_id") + ":" + pl.lit(sheet.ids(column).fill_null("")))
     if (shown := shown_column(layout)) and layout.answers and not layout.answers[0].item:
@@ -108,10 +116,14 @@ def _ratings(layout: Layout, records: pl.DataFrame, answer: Answer) -> pl.DataFr
     ratings = records.select(
         "row",
         "paper_id",
-        pl.col("^shown_digest$"),
+        pl.col("^(shown_digest|pair)$"),
         item_id=pl.lit(answer.item) if answer.item else pl.col("item_id"),
-        question=question.fill_null(DEFAULT_QUESTION),
-        annotator=sheet.ids(answer.annotator_column) if answer.annotator_column else pl.lit(answer.annotator),
+        question=question.fill_null(DEFAULT_QUESTION)
+        if layout.question
+        else pl.lit(answer.question or DEFAULT_QUESTION),
+        annotator=sheet.ids(answer.annotator_column)
+        if answer.annotator_column
+        else pl.lit(answer.annotator, pl.String),
         cell=sheet.cells(answer.column),
     )
     return ratings.drop_nulls("cell") if len(layout.answers) > 1 else ratings
