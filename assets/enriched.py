@@ -33,7 +33,7 @@ def enrichment_assets(enrichment: Enrichment) -> dg.AssetsDefinition:
                 workers=compute.workers(folder) if effort >= Effort.COMPUTED else None,
                 llm=compute.llm if effort >= Effort.WITH_SECOND_OPINIONS else None,
             )
-            recipe = Recipe(version, versions_of(inputs), str(enrichment.settings(folder)))
+            recipe = Recipe(version, versions_of(inputs), str(enrichment.settings(work)))
             yield from materialise_tables(
                 context, folder, enrichment.outputs, recipe, effort, lambda: enrichment.function(work)
             )

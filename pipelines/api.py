@@ -26,6 +26,7 @@ from scirev.parallel.workers import collect_garbage_seldom
 from scirev.warehouse.connection import read_only
 
 log = logging.getLogger("scirev")
+findings_log = logging.getLogger("scirev.findings")
 
 
 class RunFailed(ScirevError):
@@ -143,6 +144,11 @@ def _change_and_run(
             if source.status == "refused"
         },
     )
+    for path, source in ((after.path(at), source) for at, source in concerned.items()):
+        for note in (*source.guesses, *source.placement_notes):
+            findings_log.warning("Guessed for %s: %s", path, note)
+    for path, problem in report.refused.items():
+        findings_log.warning("Refused %s: %s", path, problem)
     if report.errors or any(check.blocks for check in report.failed_checks):
         raise RunFailed(report)
     return report

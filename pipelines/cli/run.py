@@ -1,5 +1,6 @@
 """Commands that change the home and publish it."""
 
+import logging
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -50,8 +51,11 @@ def forget(paths: Sequence[Path], sample: bool, load_only: bool, home: Home) -> 
 
 
 def _report(home: Home, command: Callable[[], "pipelines.RunReport"]) -> None:
+    from pipelines.api import findings_log
     from pipelines.cli.summary import print_summary
 
+    # The summary has them.
+    findings_log.setLevel(logging.ERROR)
     try:
         report = command()
     except pipelines.RunFailed as failure:

@@ -3,7 +3,6 @@
 import polars as pl
 
 from resources.enrichments.enrichment import BATCH_ROWS, REVISION_KEY, TEXTS, Enrichment, Tables, Work
-from resources.home import Home
 from resources.sources.settings import remembered_settings
 from resources.sources.source_list import Adviser
 from scirev.detector import with_detections
@@ -15,8 +14,7 @@ from scirev.schema.tables import CANDIDATES, REVISIONS
 def detect(work: Work) -> Tables:
     cache = work.cache("detections", polars_schema(DETECTIONS))
     scored = work.fill(cache, work.tables["candidates"], lambda: detected, "Scoring")
-    adviser = _adviser(work.home)
-    if adviser and (work.llm or work.home.answers.exists()):
+    if adviser := _adviser(work):
         scored = _with_second_opinions(scored, adviser, work)
     return {DETECTIONS.name: scored}
 
@@ -25,8 +23,9 @@ def detected(revisions: pl.DataFrame) -> pl.DataFrame:
     return with_detections(revisions, "text_before", "text_after").with_columns(second_opinion=None)
 
 
-def _adviser(home: Home) -> Adviser | None:
-    return remembered_settings(home).adviser
+def _adviser(work: Work) -> Adviser | None:
+    has_answers = work.llm or work.home.answers.exists()
+    return remembered_settings(work.home).adviser if has_answers else None
 
 
 def _with_second_opinions(scored: pl.LazyFrame, asked: Adviser, work: Work) -> pl.LazyFrame:

@@ -74,8 +74,8 @@ class Enrichment:
     outputs: tuple[Relation, ...]
     # Gives the outputs by name.
     function: Callable[[Work], Tables]
-    # The home's options on which the outputs depend too.
-    settings: Callable[[Home], object] = lambda _: ""
+    # Whatever else the outputs depend on, such as the home's options.
+    settings: Callable[[Work], object] = lambda _: ""
     asks_language_model: bool = False
     # Modules of `resources` outside this folder whose code shapes the rows.
     further_code: tuple[str, ...] = ()

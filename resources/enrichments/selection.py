@@ -6,7 +6,6 @@ from functools import partial
 import polars as pl
 
 from resources.enrichments.enrichment import REVISION_KEY, TEXTS, Enrichment, Tables, Work, in_batches
-from resources.home import Home
 from resources.sources.settings import remembered_settings
 from scirev.schema.changes import SELECTION
 from scirev.schema.frames import polars_schema
@@ -16,7 +15,7 @@ from scirev.versions.selection import Selection
 
 
 def select(work: Work) -> Tables:
-    rules = _rules(work.home)
+    rules = _rules(work)
     aligned = work.tables["revisions"].filter(pl.col("n_sentences_before") > 0, ~pl.col("is_truncated"))
     lengths = aligned.select(*REVISION_KEY, "n_sentences_before")
     sentences = work.tables["sentence_pairs"].join(lengths, on=REVISION_KEY, maintain_order="left")
@@ -40,8 +39,8 @@ def selected(rules: Selection, sentence_pairs: pl.DataFrame) -> pl.DataFrame:
     return judged.with_columns(is_selected=pl.col("reasons").list.len() == 0)
 
 
-def _rules(home: Home) -> Selection:
-    return remembered_settings(home).selection
+def _rules(work: Work) -> Selection:
+    return remembered_settings(work.home).selection
 
 
 def _whole_alignments(sentence_pairs: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:

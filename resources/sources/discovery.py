@@ -47,6 +47,8 @@ class Search:
     inbox: Path
     # From a location and its path.
     kind_of: Callable[[str, Path], SourceKind]
+    # Whether the folder at a location was read as one paper before.
+    was_paper: Callable[[str], bool]
     # Filled with the files whose names or folders show that they are no inputs.
     passed_over: set[Path] = field(default_factory=set)
 
@@ -84,7 +86,8 @@ class Search:
             if not (is_clutter(child) or self.is_excluded(child))
         }
         is_given, is_export = not place.above, is_export_folder(path)
-        is_paper = not place.is_in_paper and path != self.inbox and is_paper_folder(path, place.parts)
+        may_be_paper = not place.is_in_paper and path != self.inbox
+        is_paper = may_be_paper and is_paper_folder(path, place.parts, self.was_paper(location))
         inside = replace(
             place,
             above=place.above | {real},

@@ -1,6 +1,6 @@
 """Sets what is on the disk now against what the registry knows."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,10 +33,26 @@ def find_inputs(registry: Registry) -> dict[str, Found]:
     tables = [file for file in registry.passed_over if is_table_or_archive(file.name)]
     registry.state.passed_over = PassedOver.of(registry.passed_over, tables)
     sightings = registry.sightings.update(inputs)
+    _hand_on_columns(registry, sightings)
     return {
         key: Found(input_, sightings[key], registry.hints(input_.location, input_.is_named))
         for key, input_ in inputs.items()
     }
+
+
+def _hand_on_columns(registry: Registry, sightings: Mapping[str, Sighting]) -> None:
+    """A file that was moved is read as it was before."""
+    if not registry.state.columns:
+        return
+    told = {
+        (Path(key).name, source.sha256): registry.hints(key).columns
+        for key, source in registry.sources.items()
+        if source.status == "missing"
+    }
+    for key in sightings.keys() - registry.sources.keys():
+        columns = told.get((Path(key).name, sightings[key].sha256))
+        if columns and not registry.hints(key).columns:
+            registry.state.columns[key] = columns
 
 
 def _mark_gone(registry: Registry, present: Collection[str]) -> None:

@@ -147,7 +147,10 @@ class Registry:
     def _search(self) -> Search:
         home = self.home
         return Search(
-            lambda path: home.is_own(path) or path == home.inbox, home.inbox, self.sightings.kind_of
+            lambda path: home.is_own(path) or path == home.inbox,
+            home.inbox,
+            self.sightings.kind_of,
+            was_paper=self.sources.__contains__,
         )
 
     def _roots(self, only_inbox: bool = False) -> dict[str, Path]:

@@ -1,10 +1,6 @@
 """The asset graph, and what a run leaves in Dagster's history."""
 
-import json
-import os
 import shutil
-import subprocess
-import sys
 from itertools import pairwise
 
 import dagster as dg
@@ -179,32 +175,6 @@ def test_one_enrichment_runs_alone_and_what_it_outdates_is_not_published(sample_
 def test_an_enrichment_without_its_inputs_says_what_to_do(home):
     with pytest.raises(pipelines.RunFailed, match=r"is not built yet\. Materialise it first"):
         pipelines.run(sample=True, home=home.root, assets="enriched__edits")
-
-
-def test_a_change_to_the_reports_css_redoes_only_the_report(sample_run, tmp_path):
-    for package in ("assets", "pipelines", "resources", "scirev"):
-        shutil.copytree(ROOT / package, tmp_path / package)
-    program = """if True:
-        import json, sys, pipelines
-        report = pipelines.run(home=sys.argv[1], jobs=1)
-        from pipelines.definitions import defs
-        versions = {spec.key.path[0]: spec.code_version for spec in defs.resolve_all_asset_specs()}
-        print(json.dumps([report.recomputed, versions]))
-    """
-    home = Home(tmp_path / "home")
-    pipelines.run(shutil.copytree(SAMPLE, tmp_path / "data"), home=home.root, jobs=1)
-    with (tmp_path / "scirev" / "report" / "web" / "page.css").open("a") as css:
-        css.write("/* A comment. */\n")
-    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
-    output = subprocess.check_output(
-        [sys.executable, "-c", program, home.root], cwd=tmp_path, env=environment
-    )
-    recomputed, versions = json.loads(output)
-    assert (
-        recomputed
-        == [key for key, spec in SPECS.items() if spec.code_version != versions[key]]
-        == ["out__report"]
-    )
 
 
 def test_an_empty_home_says_where_to_put_files(home):

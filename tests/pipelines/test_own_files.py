@@ -79,7 +79,7 @@ def test_a_named_file_or_a_broken_input_is_still_refused(tmp_path, warehouse):
     )
     warehouse.load(folder, folder / "notes.txt")
     assert warehouse.rows("SELECT path, status FROM sources ORDER BY ALL") == [
-        (f"in/{name}", "refused") for name in ("d.jsonl.gz", "notes.txt", "pairs.csv")
+        (name, "refused") for name in ("d.jsonl.gz", "notes.txt", "pairs.csv")
     ]
 
 

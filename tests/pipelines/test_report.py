@@ -110,6 +110,7 @@ def test_a_copied_sample_gives_every_chart_without_dagster_and_calls_its_labels_
 
 def test_the_asset_works_once_for_a_warehouse_and_leaves_no_stale_report(tmp_path, home, warehouse):
     label = "![x](http://127.0.0.1:9/) <script>"
+    home.root.mkdir()
     warehouse.load(write(tmp_path / "votes.csv", ratings_csv(f"1,A,{label}")), home.root)
     chart = materialise(home)["Label distribution"].value
     written = home.report.stat()
@@ -165,7 +166,8 @@ def test_an_empty_warehouse_says_so_and_wrong_requests_are_named(tmp_path, home,
         return result.exit_code, result.stderr
 
     assert "Make it with `scirev run`" in error()[1]
-    page = Page(warehouse.load().home)
+    (tmp_path / "empty").mkdir()
+    page = Page(warehouse.load(tmp_path / "empty").home)
     assert "Nothing is loaded." in page.text("#loaded") and "no labels or scores" in page.text("#charts")
 
     assert error("--out", home.warehouse)[0] == 2

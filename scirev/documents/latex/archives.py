@@ -28,15 +28,15 @@ class Member(NamedTuple):
 class _Header(tarfile.TarInfo):
     """`tarfile` reads a long name of any size into memory, and takes damage or a cut for the end."""
 
+    needs_end_mark = True
+
     @classmethod
     def fromtarfile(cls, archive: tarfile.TarFile) -> Self:
         try:
             return super().fromtarfile(archive)
         except tarfile.HeaderError as error:
-            # Some programs write no end mark, and gzip's checksum then shows that the archive is whole.
-            is_gzipped = isinstance(archive.fileobj, gzip.GzipFile)
             kind = type(error).__name__
-            if kind == "EOFHeaderError" or (kind == "EmptyHeaderError" and is_gzipped):
+            if kind == "EOFHeaderError" or (kind == "EmptyHeaderError" and not cls.needs_end_mark):
                 raise
             cause = "it has no end mark" if kind == "EmptyHeaderError" else str(error)
             raise tarfile.ReadError(cause) from error
@@ -45,6 +45,12 @@ class _Header(tarfile.TarInfo):
         if self.size < 0 or (self.type in _EXTENDED_HEADERS and self.size > _MAX_HEADER_BYTES):
             raise tarfile.ReadError(f"a header claims {self.size:,} bytes")
         return cast(Self, super()._proc_member(archive))  # type: ignore[misc]
+
+
+class _GzippedPaperHeader(_Header):
+    """Some authors' programs write no end mark, and gzip's checksum then shows that the archive is whole."""
+
+    needs_end_mark = False
 
 
 def peek(stream: BinaryIO, size: int) -> bytes:
@@ -65,7 +71,7 @@ def is_archive(head: bytes) -> bool:
     return head[257:262] == b"ustar" or head.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 
-def members(stream: BinaryIO) -> Iterator[Member]:
+def members(stream: BinaryIO, is_bulk: bool = False) -> Iterator[Member]:
     """The regular files, in the archive's order. Links are not followed."""
     if peek(stream, 262)[257:] != b"ustar":
         with zipfile.ZipFile(stream) as zipped:
@@ -73,7 +79,8 @@ def members(stream: BinaryIO) -> Iterator[Member]:
                 if entry.filename and not entry.is_dir():
                     yield Member(_inside(entry.filename), entry.file_size, partial(_unzip, zipped, entry))
         return
-    with tarfile.TarFile(fileobj=stream, tarinfo=_Header) as archive:
+    header_type = _GzippedPaperHeader if isinstance(stream, gzip.GzipFile) and not is_bulk else _Header
+    with tarfile.TarFile(fileobj=stream, tarinfo=header_type) as archive:
         for count, header in enumerate(archive, start=1):
             if count > 10 * MAX_FILES:
                 raise RefusedPaper(SkipReason.OVERSIZED, f"more than {10 * MAX_FILES:,} archive entries")

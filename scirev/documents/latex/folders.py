@@ -106,8 +106,11 @@ def is_paper_file(path: Path) -> bool:
     return text.startswith(("%", "\\")) and (is_document(text) or name.endswith(".gz"))
 
 
-def is_paper_folder(path: Path, parts: frozenset[Path] = frozenset()) -> bool:
-    """One paper, as against a folder of papers, of one-file papers, of `parts` or of other inputs."""
+def is_paper_folder(path: Path, parts: frozenset[Path] = frozenset(), was_paper: bool = False) -> bool:
+    """One paper, as against a folder of papers, of one-file papers, of `parts` or of other inputs.
+
+    One that was a paper does not stop being one because a table is put into it.
+    """
     if any(part.is_relative_to(path) for part in parts):
         return False
     children = _children(path) if path.is_dir() else []
@@ -133,7 +136,8 @@ def is_paper_folder(path: Path, parts: frozenset[Path] = frozenset()) -> bool:
         return False
     if mains and (len(heads) > len(mains) or any(name.endswith(_COMPANIONS) for name in names)):
         return True
-    if any(name.endswith((*_ARCHIVES, *_DUMPS, ".gz")) for name in names):
+    other_inputs = (*_ARCHIVES, ".gz", *(() if was_paper else _DUMPS))
+    if any(name.endswith(other_inputs) for name in names):
         return False
     if others and (len(mains) != 1 or ((others[0] / "main.tex").exists() and not has_usual_main)):
         return False

@@ -80,7 +80,7 @@ def packed_papers(path: Path) -> Iterator[Packed]:
         paper_ids: set[str] = set()
         try:
             with refusing_damage(), found.open("rb") as file:
-                for member in members(inflated(file)):
+                for member in members(inflated(file), is_bulk=True):
                     if member.size > MAX_UNPACKED_BYTES:
                         detail = f"{member.name} is over {MAX_UNPACKED_BYTES // MIB} MiB"
                         yield SkippedPaper(paper_id_of(member.name), SkipReason.OVERSIZED, detail)

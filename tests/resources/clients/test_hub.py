@@ -80,7 +80,7 @@ def test_the_listed_data_files_are_fetched_once_and_load(hub, fetch, warehouse):
 def test_a_download_that_is_cut_short_is_no_input_and_the_next_one_finishes(hub, fetch, home, warehouse):
     hub.cuts_files = True
     assert fetch("pararev").returncode == 1
-    assert warehouse.load().rows("FROM sources") == []
+    assert warehouse.load(home.inbox).rows("FROM sources") == []
     hub.cuts_files = False
     assert fetch("pararev").returncode == 0
     assert warehouse.load().column("SELECT records_loaded FROM sources") == [1]

@@ -24,7 +24,7 @@ def test_a_later_source_joins_or_stays_apart_but_renames_nothing(tmp_path, wareh
     save(tmp_path / "one", {"pairs.csv": pairs_csv("a")})
     warehouse.load(save(tmp_path / "two", {"ratings.csv": rated("C", "D")}))
     assert warehouse.rows("SELECT path, dataset FROM sources ORDER BY ALL") == [
-        ("one/pairs.csv", "ratings"), ("one/ratings.csv", "ratings"), ("two/ratings.csv", "two/ratings")
+        ("one/ratings.csv", "ratings"), ("pairs.csv", "ratings"), ("two/ratings.csv", "two/ratings")
     ]  # fmt: skip
 
 
@@ -173,3 +173,10 @@ def test_a_file_without_an_annotator_is_read_again_when_a_second_one_comes(tmp_p
     assert warehouse.load(save(tmp_path / "in", {names[0]: sheet})).rows("FROM annotations") == []
     save(tmp_path / "in", {names[1]: sheet})
     assert warehouse.load().rows("SELECT DISTINCT value, n_annotators FROM agreement") == [(1, 2)]
+
+
+def test_a_moved_folder_keeps_its_columns(tmp_path, warehouse):
+    folder = save(tmp_path / "here", {"r.csv": "nr,who,said\n1,A,x\n1,B,y\n"})
+    warehouse.load(folder, columns="item=nr,annotator=who,label=said")
+    warehouse.load(folder.rename(tmp_path / "there"))
+    assert warehouse.rows("SELECT dataset, status, records_loaded FROM sources") == [("r", "loaded", 2)]

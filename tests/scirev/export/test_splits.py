@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.near_duplicates import recall_by_similarity
-from resources import enrichment
+from resources.enrichments import splits as enrichment
 from scirev.checks.leaks import LEAK_RULES
 from scirev.checks.validation import Validator
 from scirev.export.splits.boilerplate import MAX_PAPERS_PER_GROUP

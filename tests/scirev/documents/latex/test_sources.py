@@ -118,6 +118,9 @@ def test_a_bulk_tar_that_is_cut_short_gives_what_it_has_and_says_so(tmp_path):
     save(tmp_path, {"bulk.tar": whole[: 3 * 512 + 20]})
     assert outcomes(tmp_path) == [("2301.00001", "read"), ("bulk", "corrupt")]
 
+    between_members = save(tmp_path / "zipped", {"bulk.tar.gz": gzip.compress(whole[: 2 * 512])})
+    assert outcomes(between_members) == [("2301.00001", "read"), ("bulk", "corrupt")]
+
 
 def test_names_cannot_lead_out_of_the_paper_and_links_are_not_followed(tmp_path):
     save(tmp_path, {"private.tex": "Not part of the paper."})
