@@ -14,6 +14,8 @@ from scirev.datasets.files import TableFile
 from scirev.datasets.grouping import Grouping
 from scirev.datasets.moves import moved_from
 from scirev.datasets.naming import group_note, name_groups
+from scirev.datasets.owners import names_of_owners
+from scirev.datasets.questions import name_questions
 from scirev.documents.latex.paper import arxiv_id
 from scirev.documents.paper_ids import PaperIds, place_of
 from scirev.normalise.placement import Placement
@@ -32,8 +34,9 @@ def place_sources(registry: Registry, raw: Raw, pseudonyms: Pseudonyms, has_read
     names = known_names(pseudonyms)
     _replace_moved(registry, raw, pseudonyms)
     _name_as_told(registry, names)
-    _group(registry, raw, pseudonyms, names)
-    if has_read or not all(source.is_placed for source in _loaded(registry).values()):
+    has_news = has_read or not all(source.is_placed for source in _loaded(registry).values())
+    _group(registry, raw, pseudonyms, has_news)
+    if has_news:
         _name_papers(registry, raw)
     for source in _loaded(registry).values():
         source.is_placed = True
@@ -59,6 +62,7 @@ def placement(registry: Registry) -> Placement:
             for name, prefix in s.paper_prefixes.items()
             if prefix
         },
+        {source.source_id: source.question for source in sources.values() if source.question},
     )
 
 
@@ -81,6 +85,7 @@ def _files(
             contents,
             pseudonyms.people,
             source.dataset,
+            source.question if source.question or source.is_placed else None,
         ): location
         for location, source in sources.items()
     }
@@ -102,6 +107,7 @@ def _replace_moved(registry: Registry, raw: Raw, pseudonyms: Pseudonyms) -> None
             registry.drop_paths([files[old]])
             source.dataset = was.dataset if source.is_own_table and was.is_own_table else source.dataset
             source.earlier_datasets, source.paper_prefixes = was.earlier_datasets, was.paper_prefixes
+            source.question, source.is_placed = was.question, source.is_table
             how = "name and content" if old.sha256 == heir.sha256 else "name, items and annotators"
             source.placement_notes = [
                 f"{heir.path} replaces {old.path}, which has gone and had the same {how}"
@@ -126,19 +132,21 @@ def _name_as_told(registry: Registry, names: KnownNames) -> None:
             told = registry.state.datasets.get(location) if source.is_table else None
             dataset = names.in_name(told) if told else source.dataset
         if dataset != source.dataset:
+            # In another dataset, its ratings can meet others.
+            source.is_placed &= not source.is_own_table or dataset == hidden.get(source.dataset or "")
             source.earlier_datasets = list(
                 dict.fromkeys(filter(None, (*source.earlier_datasets, source.dataset)))
             )
             source.dataset, source.placement_notes = dataset, []
 
 
-def _group(registry: Registry, raw: Raw, pseudonyms: Pseudonyms, names: KnownNames) -> None:
+def _group(registry: Registry, raw: Raw, pseudonyms: Pseudonyms, has_news: bool) -> None:
     sources = _loaded(registry)
     own = [location for location, source in sources.items() if source.is_own_table]
     new = [sources[location].source_id for location in own if sources[location].dataset is None]
-    if not new:
+    if not (new or (own and has_news)):
         return
-    rated = _with_rated_ids(raw, new) if len(own) < len(sources) else set()
+    rated = _with_rated_ids(raw, new) if new and len(own) < len(sources) else set()
     corpora = [
         at
         for at, source in sources.items()
@@ -154,6 +162,8 @@ def _group(registry: Registry, raw: Raw, pseudonyms: Pseudonyms, names: KnownNam
                 source.source_id, problem=problem, people=source.people
             )
     groups = [group for group in grouping.groups if group.files[0] in files]
+    owners = {pseudonyms.of(name) for name in names_of_owners(groups)}
+    names = known_names(pseudonyms)
     name_groups(groups, names, _CORPORA_WITH_LABELS)
     for group in groups:
         note = group_note(group)
@@ -161,6 +171,12 @@ def _group(registry: Registry, raw: Raw, pseudonyms: Pseudonyms, names: KnownNam
             if file.dataset is None:
                 source = sources[files[file]]
                 source.dataset, source.placement_notes = group.name, [note] if note else []
+        for file, note in name_questions(group):
+            if (source := sources[files[file]]).is_own_table:
+                source.question = file.question or ""
+                source.placement_notes.append(note)
+    if owners:
+        _name_as_told(registry, names)
 
 
 def _with_rated_ids(raw: Raw, rating_sources: list[str]) -> set[str]:

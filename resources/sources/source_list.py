@@ -48,6 +48,8 @@ class Source(msgspec.Struct, omit_defaults=True):
     dataset: str | None = None
     # Tasks that were exported then still bear such a name.
     earlier_datasets: list[str] = []
+    # What sets its questions apart from those of another file in the dataset.
+    question: str = ""
     # What goes before each paper's id, for those that are not arXiv's.
     paper_prefixes: dict[str, str] = {}
     placement_notes: list[str] = []

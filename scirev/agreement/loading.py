@@ -13,6 +13,7 @@ from scirev.datasets.contents import RawContents
 from scirev.datasets.files import TableFile
 from scirev.datasets.grouping import Grouping
 from scirev.datasets.naming import group_note, name_groups
+from scirev.datasets.questions import name_questions
 from scirev.documents.latex.folders import is_paper_file
 from scirev.errors import NotAnInput, RefusedFile
 from scirev.ingest.bystanders import is_bystander, is_clutter, is_figure_folder
@@ -126,7 +127,8 @@ class _Loader:
         if len(sources) > 1:
             sums = [digest(Path(unspelt(path)).read_bytes()) for path in sources["path"]]
             sources = count_and_rank(sources.with_columns(sha256=pl.Series(sums)), raw)
-            datasets = {} if self._hints.dataset else self._datasets(sources.filter("is_own_table"), raw)
+            placement = self._placement(sources.filter("is_own_table"), raw)
+            datasets = placement.datasets
             sources = (
                 sources.with_columns(
                     pl.col("source_id").replace_strict(datasets, default=pl.col("dataset")).alias("dataset")
@@ -134,13 +136,13 @@ class _Loader:
                 if datasets
                 else sources
             )
-            raw = placed(raw, Placement(datasets))
+            raw = placed(raw, placement)
         else:
             sources = sources.with_columns(precedence=1)
         self._loaded.raw, self._loaded.sources = reconciled(sources, raw), sources
         return self._loaded
 
-    def _datasets(self, own: pl.DataFrame, raw: Mapping[str, pl.LazyFrame]) -> dict[str, str]:
+    def _placement(self, own: pl.DataFrame, raw: Mapping[str, pl.LazyFrame]) -> Placement:
         contents = RawContents(raw, own["source_id"].to_list())
         files = [
             TableFile(
@@ -150,6 +152,7 @@ class _Loader:
                 sha256,
                 contents,
                 self._loaded.people,
+                self._hints.dataset,
             )
             for path, format_, sha256 in own.select("source_id", "format", "sha256").iter_rows()
         ]
@@ -158,7 +161,11 @@ class _Loader:
             raise RefusedFile(f"{file.source_id}: {doubt}. Give only the files that belong together")
         name_groups(grouping.groups, KnownNames({}))
         self._loaded.guesses += filter(None, map(group_note, grouping.groups))
-        return {file.source_id: group.name or "" for group in grouping.groups for file in group.files}
+        self._loaded.guesses += (note for group in grouping.groups for _, note in name_questions(group))
+        return Placement(
+            {file.source_id: group.name or "" for group in grouping.groups for file in group.files},
+            questions={file.source_id: file.question for file in files if file.question},
+        )
 
 
 def _files_in(folder: Path) -> Iterator[Path]:

@@ -7,8 +7,15 @@ from functools import cached_property
 
 import polars as pl
 
+from scirev.datasets.shown import GIVEN_ID, digests_of_pair, text_hashes
+
 # Below this share, ids are taken to be equal by chance, as two lists that count from 1 are.
 MOST = 0.75
+_POOLED = (
+    *("rated_items", "annotators", "ratings", "shown"),
+    *("tasks", "submissions", "projects", "task_data", "given_ids", "annotation_ids"),
+)
+_RATING = ("annotator", "question", "paper_id", "item_id")
 
 
 @dataclass
@@ -24,10 +31,17 @@ class Contents:
     # A hash for each annotator, question, paper and item.
     ratings: set[int] = field(default_factory=set)
     ratings_name_papers: bool = False
+    # Each rated item's digest of the text that was shown, where the file has it.
+    shown: dict[str, str] = field(default_factory=dict)
     # Label Studio's: each task's id with a hash of its data, and a hash of each annotation with its time.
     tasks: dict[str, int] = field(default_factory=dict)
     submissions: set[int] = field(default_factory=set)
     projects: set[str] = field(default_factory=set)
+    task_data: set[int] = field(default_factory=set)
+    # The `id` in a task's data, by the task's own.
+    given_ids: dict[str, str] = field(default_factory=dict)
+    # A hash of each annotation's id with its task's.
+    annotation_ids: set[int] = field(default_factory=set)
 
     @property
     def items(self) -> set[str]:
@@ -38,7 +52,7 @@ class Contents:
             self.pairs[item] = self.pairs.get(item, set()) | texts
         for question, labels in other.labels.items():
             self.labels.setdefault(question, set()).update(labels)
-        for name in ("rated_items", "annotators", "ratings", "tasks", "submissions", "projects"):
+        for name in _POOLED:
             getattr(self, name).update(getattr(other, name))
         self.ratings_name_papers |= other.ratings_name_papers
 
@@ -47,10 +61,16 @@ class Contents:
         return not self.ratings.isdisjoint(other.ratings)
 
     def has_other_texts_than(self, other: "Contents") -> bool:
-        """Most ids that both have stand for pairs with no text in common."""
+        """Most ids that both have stand for pairs with no text in common, or were shown with other texts."""
         shared = self.pairs.keys() & other.pairs.keys()
         n_alike = sum(not _texts(self.pairs[item]).isdisjoint(_texts(other.pairs[item])) for item in shared)
-        return n_alike < len(shared) / 2
+        shown = self.shown.keys() & other.shown.keys()
+        n_alike += sum(self.shown[item] == other.shown[item] for item in shown)
+        return n_alike < (len(shared) + len(shown)) / 2
+
+    def n_tasks_like(self, other: "Contents") -> int:
+        """With equal data, under whatever ids."""
+        return len(self.task_data & other.task_data)
 
     def shares_a_task_with(self, other: "Contents") -> bool:
         return not self.tasks.items().isdisjoint(other.tasks.items())
@@ -68,15 +88,36 @@ class RawContents:
 
     def __init__(self, raw: Mapping[str, pl.LazyFrame], source_ids: Collection[str]) -> None:
         self._raw = {name: rows.filter(pl.col("source_id").is_in(source_ids)) for name, rows in raw.items()}
+        self._shown_digests: dict[str, set[str]] = {}
 
     def of(self, source_id: str) -> Contents:
         return self._contents[source_id]
 
+    def answers(self, source_id: str) -> set[int]:
+        """A hash for each rating with its labels."""
+        return set(self._answers.get(source_id, ()))
+
+    def shown_digests(self, source_id: str) -> set[str]:
+        """Those that ratings have if they were shown the source's pairs."""
+        if source_id not in self._shown_digests:
+            pairs = self._raw["revisions"].filter(source_id=source_id).select("text_before", "text_after")
+            rows = pairs.collect(engine="streaming").fill_null("").iter_rows()
+            self._shown_digests[source_id] = {digest for pair in rows for digest in digests_of_pair(*pair)}
+        return self._shown_digests[source_id]
+
+    @cached_property
+    def _answers(self) -> dict[str, list[int]]:
+        answer = pl.struct(*_RATING, pl.col("labels").list.join("\n")).hash()
+        return dict(self._raw["annotations"].group_by("source_id").agg(answer).collect().iter_rows())
+
     @cached_property
     def _contents(self) -> dict[str, Contents]:
         contents: dict[str, Contents] = defaultdict(Contents)
-        texts = (pl.col(name).str.replace_all(r"\s", "").hash() for name in ("text_before", "text_after"))
-        pairs = self._raw["revisions"].select("source_id", "revision_id", *texts).collect(engine="streaming")
+        pairs = (
+            self._raw["revisions"]
+            .select("source_id", "revision_id", *text_hashes())
+            .collect(engine="streaming")
+        )
         for source_id, item, before, after in pairs.iter_rows():
             contents[source_id].pairs.setdefault(item, set()).add((before, after))
 
@@ -90,7 +131,10 @@ class RawContents:
         of_ratings = annotations.group_by("source_id").agg(
             rated_items=pl.col("item_id").unique(),
             annotators=pl.col("annotator").drop_nulls().unique(),
-            ratings=pl.struct("annotator", "question", "paper_id", "item_id").hash(),
+            ratings=pl.struct(_RATING).hash(),
+            annotation_ids=pl.struct("item_id", "annotation_id")
+            .hash()
+            .filter(pl.col("annotation_id").is_not_null()),
             submissions=pl.struct("item_id", "annotated_at").hash().filter(is_timed),
             ratings_name_papers=pl.col("paper_id").is_not_null().any(),
         )
@@ -99,11 +143,35 @@ class RawContents:
             for name, value in row.items():
                 setattr(of_source, name, set(value) if isinstance(value, list) else value)
 
-        tasks = self._raw["tasks"].select("source_id", "task_id", pl.col("data").hash(), "project")
-        for source_id, task_id, data, project in tasks.collect(engine="streaming").iter_rows():
-            contents[source_id].tasks[task_id] = data
-            contents[source_id].projects.update([project] if project else ())
+        shown = (
+            annotations.select("source_id", "item_id", "shown_digest")
+            .drop_nulls()
+            .unique(maintain_order=True)
+        )
+        for source_id, item, digest in shown.collect().iter_rows():
+            contents[source_id].shown[item] = digest
+        self._add_tasks(contents, annotations)
         return contents
+
+    def _add_tasks(self, contents: dict[str, Contents], annotations: pl.LazyFrame) -> None:
+        columns = "source_id", "task_id", pl.col("data").hash(), "project", GIVEN_ID
+        tasks = self._raw["tasks"].select(columns).collect(engine="streaming")
+        if tasks.is_empty():
+            return
+        for source_id, task_id, data, project, given_id in tasks.iter_rows():
+            of_source = contents[source_id]
+            of_source.tasks[task_id] = data
+            of_source.task_data.add(data)
+            of_source.projects.update([project] if project else ())
+            if given_id is not None:
+                of_source.given_ids[task_id] = given_id
+        # Under another id, a task with the same data is still rated a second time.
+        rated = annotations.join(
+            tasks.lazy(), left_on=["source_id", "item_id"], right_on=["source_id", "task_id"]
+        )
+        by_data = rated.group_by("source_id").agg(pl.struct("annotator", "question", "data").hash())
+        for source_id, ratings in by_data.collect().iter_rows():
+            contents[source_id].ratings.update(ratings)
 
 
 def _texts(pairs: set[tuple[int, int]]) -> set[int]:

@@ -1,16 +1,9 @@
 """What shows that two files, or two groups of files, belong together."""
 
-import re
-
-from scirev.datasets.files import EXPORT_NAME, Group, TableFile
+from scirev.datasets.contents import MOST
+from scirev.datasets.files import Group, TableFile
+from scirev.datasets.questions import ask_different_things
 from scirev.schema.labels import QUESTIONS
-from scirev.text.file_words import telling_words
-
-# By these, the name of a later export differs from that of an earlier one.
-_WORDS_OF_TIME = re.compile(
-    r"jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sept?(ember)?|oct(ober)?|nov(ember)?"
-    r"|dec(ember)?|first|second|third|early|earlier|later?|latest|updated?"
-)
 
 
 def are_one_project(one: TableFile, other: TableFile) -> bool:
@@ -24,34 +17,53 @@ def are_one_project(one: TableFile, other: TableFile) -> bool:
     shares_submissions = not first.submissions.isdisjoint(second.submissions)
     # The flat forms spell a task's data in another way.
     shares_tasks = first.shares_a_task_with(second) or (one.format != other.format and shares_submissions)
+    shares_annotation_ids = not first.annotation_ids.isdisjoint(second.annotation_ids)
+    shares_annotators = not first.annotators.isdisjoint(second.annotators)
     if one.path.parent != other.path.parent:
-        shares_annotators = not first.annotators.isdisjoint(second.annotators)
+        # One form can give people's addresses, and another their numbers.
+        shares_people = shares_annotators or (shares_submissions and shares_annotation_ids)
         is_same_work = shares_submissions or (has_one_number and one.path.name != other.path.name)
-        return shares_tasks and shares_annotators and is_same_work
+        return shares_tasks and shares_people and is_same_work
     if has_one_number and first.tasks.keys().isdisjoint(second.tasks):
         return True
-    # Annotators who each run a server of their own name their exports after themselves.
-    return shares_tasks and (shares_submissions or _lasting_words(one) == _lasting_words(other))
+    is_same_work = shares_annotators and (has_one_number or shares_annotation_ids)
+    return shares_tasks and (
+        shares_submissions
+        or set(one.lasting_words) == set(other.lasting_words)
+        or (is_same_work and not are_of_two_servers(one, other))
+    )
 
 
-def _lasting_words(export: TableFile) -> set[str]:
-    if re.match(EXPORT_NAME, export.stem):
-        return set()
-    return {word for word in telling_words(export.stem) if not _WORDS_OF_TIME.fullmatch(word)}
+def are_of_two_servers(one: TableFile, other: TableFile) -> bool:
+    """Annotators who each run a server are its only user, and name their exports after themselves."""
+    first, second = one.contents, other.contents
+    return (
+        len(first.annotators) == 1
+        and first.annotators == second.annotators
+        and min(first.annotators).isdecimal()
+        and first.labels.keys() == second.labels.keys()
+        and one.projects == other.projects
+        and first.n_tasks_like(second) > 0
+    )
 
 
 def are_rated_alike(one: Group, other: Group) -> bool:
     """Other annotators gave the same kind of label to mostly the same items."""
     first, second = one.contents, other.contents
-    n_shared = len(first.rated_items & second.rated_items)
+    # Label Studio numbers the tasks of each project anew.
+    n_shared = (
+        first.n_tasks_like(second)
+        if first.tasks or second.tasks
+        else len(first.rated_items & second.rated_items)
+    )
+    n_items = min(len(its.task_data if its.tasks else its.rated_items) for its in (first, second))
     return (
-        n_shared > min(len(first.rated_items), len(second.rated_items)) / 2
+        n_shared > n_items / 2
         and not first.labels.keys().isdisjoint(second.labels)
         and not first.has_other_labels_than(second)
         and bool(first.pairs) == bool(second.pairs)
         and one.can_take(other)
-        and not obstacle(other, one)
-        and (first.shares_a_task_with(second) or not (first.tasks or second.tasks))
+        and (bool(first.tasks) or not obstacle(other, one))
     )
 
 
@@ -67,6 +79,28 @@ def has_ids_of(ratings: Group, pairs: Group) -> bool:
     )
 
 
+def shows_pairs_of(export: Group, pairs: Group) -> bool:
+    """Most tasks have the very texts of the pairs, or else their ids as `id` in their data."""
+    tasks = export.contents
+    known = [file.contents.pairs for file in pairs.files if file.contents.pairs and not file.is_export]
+    if tasks.pairs:
+        texts = {pair for of_file in known for of_id in of_file.values() for pair in of_id}
+        n_found = sum(not texts.isdisjoint(shown) for shown in tasks.pairs.values())
+        return n_found >= MOST * min(len(tasks.pairs), len(texts)) > 0
+    n_found = sum(any(given in of_file for of_file in known) for given in tasks.given_ids.values())
+    return n_found >= MOST * len(tasks.tasks)
+
+
+def _shows_other_texts(ratings: Group, pairs: Group) -> bool:
+    """One text in common is enough, since a sheet can show the others cut or marked up."""
+    shown = set(ratings.contents.shown.values())
+    return (
+        bool(shown and pairs.contents.pairs)
+        and not ratings.contents.pairs
+        and all(shown.isdisjoint(f.raw.shown_digests(f.source_id)) for f in pairs.files if f.contents.pairs)
+    )
+
+
 def obstacle(ratings: Group, pairs: Group) -> str | None:
     """Why ratings that have the ids of some pairs cannot be put on them."""
     given = ratings.contents
@@ -78,8 +112,22 @@ def obstacle(ratings: Group, pairs: Group) -> str | None:
     n_unclear = sum(len(pairs.contents.pairs.get(item, ())) > 1 for item in given.rated_items)
     if n_unclear >= len(given.rated_items) / 2 and not given.ratings_name_papers:
         return "those ids stand for several pairs each, and no column `paper_id` says which is rated"
+    return clash(ratings, pairs)
+
+
+def clash(ratings: Group, pairs: Group) -> str | None:
+    """Why ratings do not go with the texts of some pairs, or with the ratings that these have."""
+    given = ratings.contents
+    if _shows_other_texts(ratings, pairs):
+        return "it shows other texts than theirs"
     if pairs.contents.repeats_ratings_of(given):
-        return "its annotators have rated them in another file"
+        rival = next(file for file in pairs.files if file.contents.repeats_ratings_of(given))
+        own = next(file for file in ratings.files if file.contents.repeats_ratings_of(rival.contents))
+        if pairs.has_file_of_pairs and ask_different_things(own, rival):
+            return None
+        return (
+            f"its annotators have rated them in {rival.path.name}, and one dataset keeps one answer of each"
+        )
     return (
         "another file rates them with other labels" if pairs.contents.has_other_labels_than(given) else None
     )

@@ -8,11 +8,12 @@ from pathlib import PurePath
 
 from scirev.datasets.contents import Contents, RawContents
 from scirev.privacy.known_names import KnownNames
-from scirev.text.file_words import words_of
+from scirev.text.file_words import WORD_OF_TIME, telling_words, words_of
 
 NESTED_EXPORT, FLAT_EXPORT = LABEL_STUDIO_FORMATS = ("label_studio", "label_studio_flat")
 # As Label Studio names a download: project-7-at-2024-01-05-10-00-3f9c0a41.json.
 EXPORT_NAME = r"project-(\d+)-at-(\d{4}-\d\d-\d\d)-(\d\d)-(\d\d)"
+_MADE_BY_MACHINE = re.compile(rf"{EXPORT_NAME}(-[0-9a-f]+\b)?|\b(?=[a-f]*\d)[0-9a-f]{{8,}}\b")
 _GAP = "\0"
 
 
@@ -27,6 +28,8 @@ class TableFile:
     people: Mapping[str, str]
     # None until it is decided.
     dataset: str | None = None
+    # What sets its questions apart from another file's: empty if nothing need, None until it is decided.
+    question: str | None = None
 
     @property
     def contents(self) -> Contents:
@@ -60,6 +63,12 @@ class TableFile:
         return "_".join(words_of(self._without_annotator(self.stem)))
 
     @property
+    def lasting_words(self) -> tuple[str, ...]:
+        """The words of the stem that are neither generic nor of time."""
+        words = telling_words(_MADE_BY_MACHINE.sub(" ", self.stem))
+        return tuple(word for word in words if not WORD_OF_TIME.fullmatch(word))
+
+    @property
     def is_named_after_annotator(self) -> bool:
         return self.folder != self.path.parent or _GAP in self._without_annotator(self.stem)
 
@@ -82,7 +91,7 @@ class Group:
     name: str | None = None
     # Why files were put together.
     reasons: list[str] = field(default_factory=list)
-    # Why it was not put with some pairs that it seems to rate.
+    # Why it was not put with files that have its items.
     reservation: str | None = None
 
     @cached_property
@@ -95,7 +104,9 @@ class Group:
     @property
     def label(self) -> str:
         """For a message."""
-        return self.name or self.files[0].path.name
+        return (
+            self.name or next((file for file in self.files if file.has_only_pairs), self.files[0]).path.name
+        )
 
     @property
     def has_file_of_pairs(self) -> bool:
@@ -107,5 +118,8 @@ class Group:
             other is self
             or (self.name and other.name)
             or self.contents.repeats_ratings_of(other.contents)
-            or self.contents.has_other_texts_than(other.contents)
+            or (
+                self.contents.has_other_texts_than(other.contents)
+                and not self.contents.n_tasks_like(other.contents)
+            )
         )

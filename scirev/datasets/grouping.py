@@ -6,7 +6,15 @@ from functools import cached_property
 from pathlib import PurePath
 
 from scirev.datasets.contents import MOST
-from scirev.datasets.evidence import are_one_project, are_rated_alike, has_ids_of, is_copy, obstacle
+from scirev.datasets.evidence import (
+    are_one_project,
+    are_rated_alike,
+    clash,
+    has_ids_of,
+    is_copy,
+    obstacle,
+    shows_pairs_of,
+)
 from scirev.datasets.files import Group, TableFile
 from scirev.text.file_words import GENERIC_WORDS, telling_words, words_of
 
@@ -33,7 +41,9 @@ class Grouping:
             self._join_namesakes()
             self._join_annotators()
             self._join_pairs()
+            self._join_tasks_to_pairs()
             self._join_copies()
+            self._note_shared_tasks()
 
     @property
     def groups(self) -> list[Group]:
@@ -48,7 +58,7 @@ class Grouping:
             one, other = other, one
         one.contents.add(other.contents)
         one.files += other.files
-        one.name = one.name or other.name
+        one.name, one.reservation = one.name or other.name, None
         one.reasons = list(dict.fromkeys((*one.reasons, *other.reasons, reason)))
         self._group_of |= dict.fromkeys(other.files, one)
 
@@ -129,6 +139,13 @@ class Grouping:
         found = {
             pairs: items & pairs.contents.pairs.keys() for pairs in rated if not obstacle(ratings, pairs)
         }
+        # Pairs that these annotators have not rated yet come before a second question on others.
+        unrated = [pairs for pairs in found if not pairs.contents.repeats_ratings_of(ratings.contents)]
+        words = _distinctive_words(ratings.files)
+        if any(len(found[pairs]) >= MOST * len(items) for pairs in unrated):
+            found = {
+                g: ids for g, ids in found.items() if g in unrated or words & _distinctive_words(g.files)
+            }
         n_found = len(set().union(*found.values()))
         # As when train.csv and test.csv are rated in one sheet.
         are_parts = n_found == sum(map(len, found.values()))
@@ -142,6 +159,37 @@ class Grouping:
             n_known = len(items & rated[0].contents.pairs.keys())
             cause = obstacle(ratings, rated[0]) or f"only {n_known:,} of its {len(items):,} items are there"
             ratings.reservation = f"is kept apart from the pairs in {rated[0].label}: {cause}"
+
+    def _join_tasks_to_pairs(self) -> None:
+        for tasks in self._groups_of(file for file in self._files if file.is_export):
+            file = tasks.files[0]
+            if tasks.has_file_of_pairs or file in self.doubts or self._group_of[file] is not tasks:
+                continue
+            for folders in self._folders_near(file.folder):
+                near = (
+                    g
+                    for g in self._groups_in(folders, file)
+                    if g.has_file_of_pairs and not (g.name and tasks.name)
+                )
+                if shown := [pairs for pairs in near if shows_pairs_of(tasks, pairs)]:
+                    fitting = [pairs for pairs in shown if not clash(tasks, pairs)]
+                    self._join_best(tasks, fitting, "the tasks show the pairs", "its tasks show the pairs in")
+                    if not fitting:
+                        tasks.reservation = (
+                            f"is kept apart from the pairs in {shown[0].label}: {clash(tasks, shown[0])}"
+                        )
+                    break
+
+    def _note_shared_tasks(self) -> None:
+        first_with: dict[int, Group] = {}
+        exports = self._groups_of(file for file in self._files if file.is_export)
+        for group in sorted(exports, key=lambda group: group.name is None):
+            others = [first_with.setdefault(data, group) for data in group.contents.task_data]
+            if (other := next((one for one in others if one is not group), None)) and not group.name:
+                group.reservation = group.reservation or (
+                    f"is kept apart from {other.label}, whose tasks it shares: "
+                    "it seems to be of another project or server"
+                )
 
     def _join_best(
         self, group: Group, fitting: list[Group], reason: str, doubt: str, likelier: Sequence[Group] = ()

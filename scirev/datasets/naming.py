@@ -52,6 +52,13 @@ def _eponym(group: Group) -> tuple[TableFile, str]:
     if of_pairs:
         largest = max(of_pairs, key=lambda file: len(file.contents.pairs))
         return largest, largest.stem
+    if all(file.is_export and len(file.contents.annotators) == 1 for file in files) and len(files) == len(
+        group.contents.annotators
+    ):
+        # An export for each annotator.
+        return files[0], "_".join(
+            w for w in files[0].lasting_words if all(w in f.lasting_words for f in files)
+        )
     if len(group.contents.annotators) == 1 or all(file.is_export and file.projects for file in files):
         return files[0], files[0].stem
     for file in files:
@@ -70,9 +77,9 @@ def group_note(group: Group) -> str | None:
         listed = ", ".join(str(path.relative_to(folder)) for path in paths[:_SHOWN_FILES])
         more = f" and {len(paths) - _SHOWN_FILES:,} more" if len(paths) > _SHOWN_FILES else ""
         reasons = "; ".join(group.reasons)
-        return (
-            f"{listed}{more} in {folder} are the dataset {group.name}: {reasons}. --dataset overrules this."
-        )
+        apart = f" It {group.reservation}." if group.reservation else ""
+        joined = f"{listed}{more} in {folder} are the dataset {group.name}: {reasons}."
+        return f"{joined}{apart} --dataset overrules this."
     if group.reservation:
         return f"{first.path} {group.reservation}. --dataset joins them."
     if group.name and ("/" in group.name or "#" in group.name or group.name == first.path.name != first.stem):

@@ -13,6 +13,7 @@ from scirev.normalise.licences import with_licences
 from scirev.normalise.merge import Merged, merge
 from scirev.normalise.placement import Placement, placed
 from scirev.normalise.sources import count_and_rank
+from scirev.normalise.task_ids import with_shared_ids
 from scirev.privacy.pseudonyms import Pseudonyms
 from scirev.privacy.raw_tables import without_people
 from scirev.schema.frames import polars_schema
@@ -62,12 +63,15 @@ def normalise(
 
 def reconciled(files: pl.DataFrame, raw: Mapping[str, pl.LazyFrame]) -> dict[str, pl.LazyFrame]:
     """The raw tables once the files of each dataset agree on their tasks, ids, papers and labels."""
-    tables = without_superseded(raw, files)
+    with_task_ids, of_tasks = with_shared_ids(without_superseded(raw, files), files)
+    tables = dict(with_task_ids)
     annotations = tables["annotations"].with_columns(dataset=pl.coalesce("item_dataset", "dataset"))
     tables["annotations"], of_labels = with_one_spelling(annotations)
     with_ids, of_ids = with_distinct_ids(tables, files)
     schema = polars_schema(RESPELLINGS)
-    respellings = pl.concat([pl.DataFrame(schema=schema), of_labels, of_ids], how="diagonal_relaxed")
+    respellings = pl.concat(
+        [pl.DataFrame(schema=schema), of_labels, of_tasks, of_ids], how="diagonal_relaxed"
+    )
     return with_papers_of_ratings(with_ids) | {RESPELLINGS.name: respellings.sort(pl.all()).lazy()}
 
 

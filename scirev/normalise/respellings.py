@@ -17,6 +17,8 @@ def respelling_notes(respellings: pl.DataFrame) -> Iterator[str]:
         listed = ", ".join(examples) + (f" and {len(rows) - _SHOWN:,} more" if len(rows) > _SHOWN else "")
         if kind == "id":
             yield f"{dataset}: an id that stands for several items is stored once for each: {listed}"
+        elif kind == "task":
+            yield f"{dataset}: a task takes the id of the pair or the earlier task that it shows: {listed}"
         else:
             subject = f"labels of {question}" if kind == "label" else "questions"
             yield f"{dataset}: {subject} that differ only in case are one, so it takes {listed}"

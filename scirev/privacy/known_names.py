@@ -1,7 +1,8 @@
 """Finds annotators' names where no field marks them: in the names of files and columns, and in notes."""
 
 import re
-from collections.abc import Iterator, Mapping
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -20,6 +21,20 @@ _COMMON_WORDS = GENERIC_WORDS | {
     *("human", "model", "author", "editor", "person", "test", "train", "paper", "main", "tex", "csv", "json"),
 }
 _TEXT_FIELDS = ("before", "after")
+# Names that an id more likely holds as words.
+_ALSO_WORDS = (
+    "art bell best bill black brown case chance day field gene gold grant gray green hall hill king lane law "
+    "lead light long low major mark max may min net new page park ray read rich river rose short small "
+    "star stone strong sun white will wood young"
+)
+_ORDINARY_WORDS = frozenset(_ALSO_WORDS.split())
+_HASH = re.compile(r"(?=.*\d)[0-9a-f-]{8,}")
+_WORDS_IN_ID = re.compile(r"(?<![^\W_])[^\W\d_]{3,}(?:[ _.-][^\W\d_]+)*(?=\d*(?![^\W_]))")
+# How letters are spelt where only ASCII will do. Other accents are simply left out.
+_IN_ASCII = (
+    str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe", "æ": "ae", "œ": "oe", "đ": "dj"}),
+    str.maketrans({"ø": "o", "æ": "ae", "ł": "l", "đ": "d", "\N{LATIN SMALL LETTER DOTLESS I}": "i"}),
+)
 
 
 class KnownNames:
@@ -32,13 +47,13 @@ class KnownNames:
     'P agreed, and so did P'
     """
 
-    def __init__(self, people: Mapping[str, str]) -> None:
+    def __init__(self, people: Mapping[str, str], for_addresses: Callable[[str], str] = str) -> None:
         """`people` gives each pseudonym's name. Of two who share a part of their names, the first has it."""
         self._whole: dict[Words, str] = {}
         self._parts: dict[Words, str] = {}
+        self._for_addresses = for_addresses
         for pseudonym, name in people.items():
-            whole = words_of(name.rpartition("<")[2].partition("@")[0])
-            if not _COMMON_WORDS.issuperset(whole):
+            for whole in _spellings(name.rpartition("<")[2].partition("@")[0]):
                 for form in _whole_forms(whole):
                     self._whole.setdefault(form, pseudonym)
                 for form in _part_forms(whole):
@@ -54,7 +69,28 @@ class KnownNames:
 
     def in_name(self, name: str) -> str:
         """For the name of a file, a dataset or a column, where any part of a name counts."""
-        return self._replaced(name, is_name=True)
+        return self._replaced(self._for_addresses(name), is_name=True)
+
+    def in_id(self, value: str) -> str:
+        """Only whole words count, so that no hash is touched, and none that is an ordinary word too."""
+        if _HASH.fullmatch(value):
+            return value
+        pieces = _PSEUDONYMS.split(value)
+        pieces[::2] = (
+            _WORDS_IN_ID.sub(lambda words: self._unmistakable.in_name(words[0]), piece)
+            for piece in pieces[::2]
+        )
+        return "".join(pieces)
+
+    @cached_property
+    def _unmistakable(self) -> "KnownNames":
+        names = KnownNames({})
+        names._whole = {
+            words: pseudonym
+            for words, pseudonym in (self._parts | self._whole).items()
+            if len(words) > 1 or (len(words[0]) >= _SHORTEST_PART and words[0] not in _ORDINARY_WORDS)
+        }
+        return names
 
     def in_text(self, text: str) -> str:
         """In a sentence, a part of a name counts only with a capital, since it can be an ordinary word."""
@@ -72,13 +108,16 @@ class KnownNames:
 
     def in_json(self, value: Any) -> Any:
         if isinstance(value, dict):
-            return {
-                self.in_name(key): inner if key in _TEXT_FIELDS else self.in_json(inner)
-                for key, inner in value.items()
-            }
+            return {self.in_name(key): self._in_field(key, inner) for key, inner in value.items()}
         if isinstance(value, list):
             return list(map(self.in_json, value))
         return self.in_text(value) if isinstance(value, str) else value
+
+    def _in_field(self, key: str, value: Any) -> Any:
+        if key == "id" and isinstance(value, str):
+            # A task finds its pair by it.
+            return self.in_id(value)
+        return value if key in _TEXT_FIELDS else self.in_json(value)
 
     def _replaced(self, text: str, is_name: bool) -> str:
         if not self:
@@ -126,6 +165,12 @@ class KnownNames:
                 if rest in GENERIC_WORDS and (found := self._whole.get((name,), self._parts.get((name,)))):
                     return *span, found
         return None
+
+
+def _spellings(name: str) -> list[Words]:
+    lower = unicodedata.normalize("NFC", name).lower()
+    spellings = [name, *(spelt for table in _IN_ASCII if (spelt := lower.translate(table)) != lower)]
+    return [words for words in map(words_of, spellings) if not _COMMON_WORDS.issuperset(words)]
 
 
 def _whole_forms(words: Words) -> Iterator[Words]:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from typing import Any
 
-from scirev.privacy.paths import without_folder
+from scirev.privacy.paths import without_folder, without_paths
 from scirev.privacy.person_fields import EMAIL, EMAIL_IN_TEXT, ROLES, Names, named_by
 
 PREFIX = "person_"
@@ -80,7 +80,7 @@ class Pseudonyms:
             return self.of(value) if names is Names.AN_ANNOTATOR else self._of_anybody(value)
         if "@" in value and _ADDRESS.fullmatch(value.strip()):
             return self._of_anybody(value)
-        return self.for_addresses(without_folder(value))
+        return self.for_addresses(without_paths(without_folder(value)))
 
     def _entry(self, key: str, value: Any, names: Names) -> tuple[str, Any]:
         if names and _PARTS_OF_USER.fullmatch(key):

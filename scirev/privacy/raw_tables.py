@@ -6,8 +6,8 @@ import msgspec
 import polars as pl
 
 from scirev.privacy.known_names import KnownNames
-from scirev.privacy.paths import ABSOLUTE_PATH, without_folder
-from scirev.privacy.pseudonyms import Pseudonyms
+from scirev.privacy.paths import ABSOLUTE_PATH, MAY_HOLD_PATH, last_part, without_folder, without_paths
+from scirev.privacy.pseudonyms import PREFIX, Pseudonyms
 from scirev.privacy.redaction import hide_people
 from scirev.schema.mining import MINED_DATASET
 from scirev.schema.tables import VERSIONS_FORMAT
@@ -39,12 +39,13 @@ def without_people(raw: Mapping[str, pl.LazyFrame], files: pl.DataFrame, pseudon
             tables[table] = _rewritten(tables[table], column, rows, suspect, rewrite)
 
     def in_id(value: str) -> str:
-        # The folder's digest keeps a/1.txt apart from b/1.txt.
-        name = without_folder(value)
-        return pseudonyms.for_addresses(value if name == value else f"{digest(value.encode())[:8]}/{name}")
+        return pseudonyms.for_addresses(value if without_folder(value) == value else _distinct_name(value))
+
+    def in_label(label: str) -> str:
+        return in_answer(without_paths(label, _distinct_name))
 
     def in_answer(text: str) -> str:
-        return names.in_answer(pseudonyms.for_addresses(text))
+        return names.in_answer(pseudonyms.for_addresses(without_paths(text)))
 
     def in_json(text: str) -> str:
         value = msgspec.json.decode(text)
@@ -54,16 +55,24 @@ def without_people(raw: Mapping[str, pl.LazyFrame], files: pl.DataFrame, pseudon
     has_address = value.str.contains("@", literal=True)
     has_name = _may_hold(names)
     anywhere = pl.lit(True)
-    hide(
-        [("annotations", "labels"), ("annotations", "instruction")],
-        anywhere,
-        has_address | has_name,
-        in_answer,
-    )
+    is_suspect = has_address | has_name | value.str.contains(MAY_HOLD_PATH)
+    hide([("annotations", "labels")], anywhere, is_suspect, in_label)
+    hide([("annotations", "instruction")], anywhere, is_suspect, in_answer)
     if files["is_own_table"].any():
         hide([*_IDS, *_PAPERS_OF_IDS], is_own, has_address | value.str.contains(ABSOLUTE_PATH), in_id)
         hide([("annotations", "question"), ("unscored", "detail")], is_own, has_address, in_id)
-    if names:
+    if names and files["is_own_table"].any():
+        # Ratings of a corpus or of papers must keep the ids that those have.
+        others = [
+            MINED_DATASET,
+            VERSIONS_FORMAT,
+            *files.filter(~pl.col("is_own_table"))["dataset"].drop_nulls().unique(),
+        ]
+        for table, column in (*_IDS, *_PAPERS_OF_IDS):
+            dataset = pl.coalesce("item_dataset", "dataset") if table == "annotations" else pl.col("dataset")
+            hide([(table, column)], is_own & ~dataset.is_in(others), has_name, names.in_id)
+    if names or files["path"].str.contains(PREFIX).any():
+        has_name |= has_address
         of_papers = pl.col("dataset").is_in([MINED_DATASET, VERSIONS_FORMAT])
         hide([("annotations", "question"), ("unscored", "detail")], is_own, has_name, names.in_text)
         hide(_JSON, is_own | of_papers, has_name, in_json)
@@ -76,7 +85,13 @@ def without_people(raw: Mapping[str, pl.LazyFrame], files: pl.DataFrame, pseudon
 
 
 def known_names(pseudonyms: Pseudonyms) -> KnownNames:
-    return KnownNames({alias: pseudonyms.people[alias] for alias in sorted(pseudonyms.annotators)})
+    annotators = {alias: pseudonyms.people[alias] for alias in sorted(pseudonyms.annotators)}
+    return KnownNames(annotators, pseudonyms.for_addresses)
+
+
+def _distinct_name(path: str) -> str:
+    """The digest keeps a/1.txt apart from b/1.txt."""
+    return f"{digest(path.encode())[:8]}/{last_part(path)}"
 
 
 def suspect_values(raw: Mapping[str, pl.LazyFrame], names: KnownNames) -> list[str]:

@@ -133,6 +133,8 @@ class Annotation(NamedTuple):
     # Where the item belongs to another dataset than the file's own.
     item_dataset: str | None = None
     paper_id: str | None = None
+    annotation_id: str | None = None
+    shown_digest: str | None = None
 
 
 class Task(NamedTuple):
@@ -177,6 +179,10 @@ _MATCHING_COLUMNS = (
     Column("opening_digest", "VARCHAR", "Equal for candidates whose paragraphs start alike."),
 )
 _ITEM_DATASET = Column("item_dataset", "VARCHAR", "The item's dataset, if that is not the file's own.")
+_RATING_COLUMNS = (
+    Column("annotation_id", "VARCHAR", "Label Studio's id of the annotation."),
+    Column("shown_digest", "VARCHAR", "Equal for ratings of the same shown text, if the file has it."),
+)
 _EXPORT_COLUMNS = (
     Column("project", "VARCHAR", "Label Studio's id of the project, if the export gives it."),
     Column("updated_at", "VARCHAR", "The latest time on the task or its annotations, in ISO 8601."),
@@ -209,7 +215,7 @@ RAW_TABLES: dict[type[Row], Relation] = {
     DroppedPassages: _raw(DroppedPassages, DROPPED_PASSAGES),
     UnpairedParagraph: _raw(UnpairedParagraph, UNPAIRED_PARAGRAPHS),
     Licence: _raw(Licence, _LICENCES),
-    Annotation: _raw(Annotation, ANNOTATIONS, _ITEM_DATASET, shared.PAPER_ID),
+    Annotation: _raw(Annotation, ANNOTATIONS, _ITEM_DATASET, shared.PAPER_ID, *_RATING_COLUMNS),
     Task: _raw(Task, TASKS, *_EXPORT_COLUMNS),
     Unscored: _raw(Unscored, UNSCORED),
     Quarantined: _raw(Quarantined, QUARANTINE),

@@ -236,9 +236,10 @@ RESPELLINGS = Relation(
         Column(
             "kind",
             "VARCHAR",
-            "label or question, which differs from another only in case; id, which stands for several items.",
+            "label or question, which differs from another only in case; id, which stands for several items; "
+            "task, which shows a pair or another export's task.",
             required=True,
-            allowed=("label", "question", "id"),
+            allowed=("label", "question", "id", "task"),
         ),
         shared.QUESTION.here("The question of a label.").optional(),
         Column("given", "VARCHAR", "As the file has it.", required=True),

@@ -21,6 +21,17 @@ GENERIC_WORDS = frozenset(
     word + ending for word in f"{_WORK} {_MORE_WORK} {_THINGS} {_STAGES}".split() for ending in ("", "s")
 )
 
+# By these, the name of a later export differs from that of an earlier one.
+WORD_OF_TIME = re.compile(
+    r"jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sept?(ember)?|oct(ober)?|nov(ember)?"
+    r"|dec(ember)?|spring|summer|autumn|fall|winter|(mon|tues|wednes|thurs|fri|satur|sun)day"
+    r"|first|second|third|early|earlier|later?|latest|updated?"
+)
+# By these, the name of a corrected file differs from that of the original.
+WORD_OF_VERSION = re.compile(
+    r"(v|version|final|new|old|copy|backup|bak|corrected|fixed|clean|cleaned|updated?|latest|raw|done)\d*"
+)
+
 
 def word_spans(text: str) -> Iterator[tuple[int, int, str]]:
     """The start, the end and the folded spelling of each word or number."""

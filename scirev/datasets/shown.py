@@ -1,0 +1,17 @@
+"""How what annotators were shown is compared with pairs."""
+
+import polars as pl
+
+from scirev.text import digest, fold
+
+# Of a task, the `id` in its data.
+GIVEN_ID = pl.col("data").str.json_path_match("$.id").alias("given_id")
+
+
+def text_hashes() -> list[pl.Expr]:
+    return [pl.col(name).str.replace_all(r"\s", "").hash() for name in ("text_before", "text_after")]
+
+
+def digests_of_pair(before: str, after: str) -> set[str]:
+    """The `shown_digest` of either text, and of both in one cell."""
+    return {digest(fold(text)) for text in (before, after, before + after)}
