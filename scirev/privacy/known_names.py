@@ -29,7 +29,9 @@ _ALSO_WORDS = (
 )
 _ORDINARY_WORDS = frozenset(_ALSO_WORDS.split())
 _HASH = re.compile(r"(?=.*\d)[0-9a-f-]{8,}")
-_WORDS_IN_ID = re.compile(r"(?<![^\W_])[^\W\d_]{3,}(?:[ _.-][^\W\d_]+)*(?=\d*(?![^\W_]))")
+# As people write a word, and not as a random id has its letters.
+_WORD = r"(?:[A-Z]+|[^\W\d_A-Z]+|(?:[A-Z][^\W\d_A-Z]+)+)"
+_WORDS_IN_ID = re.compile(rf"(?<![^\W_]){_WORD}(?:[ _.-]{_WORD})*(?=\d*(?![^\W_]))")
 # How letters are spelt where only ASCII will do. Other accents are simply left out.
 _IN_ASCII = (
     str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe", "æ": "ae", "œ": "oe", "đ": "dj"}),

@@ -1,6 +1,8 @@
 """Which files belong together. The rules are the same with and without a home; the texts are meaningless."""
 
+import csv
 import json
+from collections import Counter
 
 import pytest
 
@@ -192,3 +194,106 @@ def test_labels_that_differ_in_case_are_one_across_files_and_are_named(tmp_path)
     ratings = Ratings(save(tmp_path, files))
     assert sorted(ratings.label_counts()["label"]) == ["No", "Yes"]
     assert "`YES` as `Yes`" in ratings.guesses()[-1]
+
+
+def answers(folder, files, *columns, **hints):
+    annotations = Ratings(save(folder / "project", files), Hints(**hints)).annotations
+    return sorted(set(annotations.select(columns).rows()))
+
+
+def project(number, user, shown, label="x", day=1):
+    """`shown` gives each task its data."""
+    made = {"created_at": f"2024-01-{day:02}"}
+    return json.dumps(
+        [
+            task(n, annotation(n, user, result("q", choices=[label]), **made), **data) | {"project": number}
+            for n, data in shown.items()
+        ]
+    )
+
+
+def texts(letters, first=1):
+    return {n: {"text": letter} for n, letter in enumerate(letters, first)}
+
+
+def test_exports_whose_names_differ_by_a_word_are_one_project(tmp_path):
+    files = {
+        "pilot.json": export({1: {1: "x", 2: "x"}}, project=1),
+        "full.json": export({1: {1: "y", 2: "y"}}, project=1, day=9),
+    }
+    assert answers(tmp_path, files, "dataset", "annotator") == [("full", "1"), ("full", "2")]
+
+
+def test_exports_that_share_tasks_but_stay_apart_say_so(tmp_path):
+    files = {"qwzx.json": project(1, 1, texts("ab")), "vbnm.json": project(1, 1, texts("ab"), day=2)}
+    [note] = Ratings(save(tmp_path, files)).guesses()
+    assert "vbnm.json is kept apart from qwzx.json" in note and "--dataset" in note
+
+
+@pytest.mark.parametrize("dataset", [None, "project"])
+@pytest.mark.parametrize(
+    ("second", "items"), [(texts("abc", 7), "123"), (texts("cab"), "123"), (texts("dab"), ["1#2", "1", "2"])]
+)
+def test_a_project_for_each_annotator_is_one_campaign(tmp_path, second, items, dataset):
+    files = {"qwzx.json": project(1, 1, texts("abc")), "vbnm.json": project(2, 2, second)}
+    ratings = Ratings(save(tmp_path / "project", files), Hints(dataset=dataset))
+    expected = [("project", who, item) for who, its in (("1", "123"), ("2", items)) for item in its]
+    assert sorted(ratings.annotations.select("dataset", "annotator", "item_id").rows()) == sorted(expected)
+    tasks = ratings.loaded.raw["tasks"].select("task_id", "data").unique().collect()
+    assert len(tasks) == tasks["task_id"].n_unique() == tasks["data"].n_unique()
+    assert "a task takes the id" in ratings.guesses()[-1]
+
+
+@pytest.mark.parametrize("fields", [("id",), ("before", "after"), ("id", "before", "after")])
+@pytest.mark.parametrize("first", [1, 101])
+def test_tasks_rate_the_pairs_that_they_show(tmp_path, fields, first):
+    pairs = list(csv.DictReader(pairs_csv("a").splitlines()))[:4:-1]
+    shown = {n: {name: pair[name] for name in fields} for n, pair in enumerate(pairs, first)}
+    files = {"pairs.csv": pairs_csv("a"), "e.json": project(1, 1, shown)}
+    ratings = Ratings(save(tmp_path, files))
+    assert sorted(ratings.annotations.select("dataset", "item_id").rows()) == [("pairs", n) for n in "567"]
+    assert len(ratings.loaded.raw["revisions"].collect()) == 8
+
+
+@pytest.mark.parametrize("dataset", [None, "pairs"])
+@pytest.mark.parametrize(
+    ("sheets", "questions"),
+    [
+        ({"r_clarity.csv": rated("A", "B"), "r_tone.csv": rated("A", "B")}, ["clarity", "tone"]),
+        ({"round1.csv": rated("A", "B"), "round2.csv": rated("A", "B", labels="pq")}, ["round1", "round2"]),
+        (
+            {f"{who}_{name}.csv": rated(who) for who in ("Qwzx", "Vbnm") for name in ("clarity", "tone")},
+            ["clarity", "tone"],
+        ),
+    ],
+)
+def test_a_file_for_each_question_loses_no_rating(tmp_path, sheets, questions, dataset):
+    files = {"pairs.csv": pairs_csv("a")} | sheets
+    rows = answers(tmp_path, files, "dataset", "question", "annotator", "item_id", dataset=dataset)
+    assert Counter(row[:2] for row in rows) == {("pairs", question): 16 for question in questions}
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        {"r_v2.csv": rated("A", "B", labels="yx")},
+        {"r (1).csv": rated("A", "B", labels="yx")},
+        {"more.csv": rated("A", "B", items=range(7, 20), labels="yx")},
+        {"part.csv": rated("A")},
+    ],
+    ids=["corrected", "downloaded again", "a batch that overlaps", "a part"],
+)
+def test_a_correction_or_a_batch_is_no_question(tmp_path, second):
+    assert answers(tmp_path, {"r.csv": rated("A", "B")} | second, "question", dataset="d") == [("label",)]
+
+
+def test_a_note_names_the_file_of_pairs(tmp_path):
+    files = {"z.csv": pairs_csv("a"), "r.csv": rated("A", "B"), "r_v2.csv": rated("A", "B", labels="yx")}
+    assert "r_v2.csv is kept apart from the pairs in z.csv" in Ratings(save(tmp_path, files)).guesses()[-1]
+
+
+def test_a_published_question_stays_when_another_comes(tmp_path, warehouse):
+    warehouse.load(save(tmp_path / "in", {"pairs.csv": pairs_csv("a"), "clarity_A.csv": rated("A")}))
+    save(tmp_path / "in", {f"{name}.csv": rated(name[-1]) for name in ("clarity_B", "tone_A", "tone_B")})
+    counts = "SELECT dataset, question, count(*) FROM annotations GROUP BY ALL ORDER BY ALL"
+    assert warehouse.load().rows(counts) == [("pairs", "label", 16), ("pairs", "tone", 16)]

@@ -8,10 +8,23 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from resources.home import Home
+from scirev.privacy.known_names import KnownNames
 from scirev.privacy.pseudonyms import Pseudonyms
 from scirev.schema.tables import TABLES
 from tests.driving import Warehouse, cli_json, read
-from tests.records import earlyscirev, jsonl, pararev, ratings_csv, slot, viewer_page, write
+from tests.records import (
+    annotation,
+    earlyscirev,
+    jsonl,
+    pararev,
+    rated,
+    ratings_csv,
+    result,
+    slot,
+    task,
+    viewer_page,
+    write,
+)
 
 # Placeholders that stand where a person's name would.
 NAME, EMAIL = "Qwzx Vbnmé", "qwzx.vbnm@example.org"
@@ -122,3 +135,45 @@ def test_what_a_person_wrote_is_not_taken_for_their_name(tmp_path):
     record = {"before": "a", "after": "b", "reviewer_comment": "Too long", "decoder": "greedy"}
     [row] = read(jsonl(tmp_path / "p", record))["revisions"]
     assert json.loads(row["extra"]) == {"reviewer_comment": "Too long", "decoder": "greedy"}
+
+
+def test_addresses_paths_and_names_are_hidden_in_file_names_sentences_and_ids(tmp_path, warehouse):
+    note = r"see /home/qwzx/a.txt, /Users/qwzx or C:\Users\Qwzx Vbnm\b.doc, not /people/person"
+    pairs = [
+        {"id": f"{name}-1", "before": name[0], "after": "b", "note": note} for name in ("hjklae", "mark")
+    ]
+    jsonl(tmp_path / "in" / "pairs.jsonl", *pairs)
+    rows = ["hjklae-1,Hjklä Ptrüw,as /home/qwzx/x/a.txt", "mark-1,Mark,as /home/qwzx/y/a.txt"]
+    write(tmp_path / "in" / "ptruew.csv", ratings_csv(*rows))
+    write(tmp_path / "in" / f"{EMAIL}.csv", ratings_csv("z,A,x"))
+    stored = everything_in(warehouse.load(tmp_path / "in"))
+
+    assert not leaks(stored) and "hjkl" not in stored and "ptruew" not in stored
+    assert "see a.txt, ~ or b.doc, not /people/person" in stored
+    joined = "SELECT item_id, labels[1] FROM annotations JOIN revisions ON item_id = revision_id"
+    labels = dict(warehouse.rows(joined))
+    assert len(set(labels.values())) == 2 and "mark-1" in labels
+
+
+@pytest.mark.parametrize("value", ["3fada9c0-ada1", "xAdaQ7.02", "adapter-1", "jd-1"])
+def test_an_id_that_holds_a_name_by_chance_stays(value):
+    assert KnownNames({"P": "Ada", "Q": "JD"}).in_id(value) == value
+
+
+def lone_export(day):
+    made = annotation(1, 1, result("q", choices=["x"]), created_at=f"2024-01-0{day}")
+    return json.dumps([task(1, made, text="Shown")])
+
+
+@pytest.mark.parametrize(
+    ("suffix", "contents"),
+    [("csv", [rated("annotator1"), rated("annotator2")]), ("json", [lone_export(1), lone_export(2)])],
+)
+def test_files_of_annotators_with_codes_do_not_name_them(tmp_path, home, warehouse, suffix, contents):
+    for name, content in zip(("qwzx", "vbnm"), contents, strict=True):
+        warehouse.load(write(tmp_path / "in" / f"clarity_{name}_final.{suffix}", content).parent)
+    assert not leaks(everything_in(warehouse))
+    assert all("clarity_person_" in path for path in warehouse.column("SELECT path FROM sources"))
+    warehouse.forget(tmp_path / "in" / f"clarity_qwzx_final.{suffix}")
+    assert [row["name"] for row in cli_json("who", "--home", home.root)] == ["vbnm"]
+    assert not leaks(everything_in(warehouse))
