@@ -88,7 +88,6 @@ class RawContents:
 
     def __init__(self, raw: Mapping[str, pl.LazyFrame], source_ids: Collection[str]) -> None:
         self._raw = {name: rows.filter(pl.col("source_id").is_in(source_ids)) for name, rows in raw.items()}
-        self._shown_digests: dict[str, set[str]] = {}
 
     def of(self, source_id: str) -> Contents:
         return self._contents[source_id]
@@ -99,11 +98,15 @@ class RawContents:
 
     def shown_digests(self, source_id: str) -> set[str]:
         """Those that ratings have if they were shown the source's pairs."""
-        if source_id not in self._shown_digests:
-            pairs = self._raw["revisions"].filter(source_id=source_id).select("text_before", "text_after")
-            rows = pairs.collect(engine="streaming").fill_null("").iter_rows()
-            self._shown_digests[source_id] = {digest for pair in rows for digest in digests_of_pair(*pair)}
         return self._shown_digests[source_id]
+
+    @cached_property
+    def _shown_digests(self) -> dict[str, set[str]]:
+        pairs = self._raw["revisions"].select("source_id", "text_before", "text_after").fill_null("")
+        digests: dict[str, set[str]] = defaultdict(set)
+        for source_id, before, after in pairs.collect(engine="streaming").iter_rows():
+            digests[source_id] |= digests_of_pair(before, after)
+        return digests
 
     @cached_property
     def _answers(self) -> dict[str, list[int]]:

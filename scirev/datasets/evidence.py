@@ -5,6 +5,9 @@ from scirev.datasets.files import Group, TableFile
 from scirev.datasets.questions import ask_different_things
 from scirev.schema.labels import QUESTIONS
 
+# Longer ids are not equal by chance, whatever was shown with them.
+_LONGEST_CHANCE_ID = 11
+
 
 def are_one_project(one: TableFile, other: TableFile) -> bool:
     """Every server counts its projects, tasks and users from 1, so equal numbers alone prove nothing."""
@@ -75,7 +78,7 @@ def has_ids_of(ratings: Group, pairs: Group) -> bool:
         and not has_own_ids
         and (pairs.has_file_of_pairs or not (ratings.contents.pairs or pairs.contents.tasks))
         and not pairs.contents.pairs.keys().isdisjoint(ratings.contents.rated_items)
-        and not pairs.contents.has_other_texts_than(ratings.contents)
+        and not (ratings.contents.pairs and pairs.contents.has_other_texts_than(ratings.contents))
     )
 
 
@@ -97,6 +100,7 @@ def _shows_other_texts(ratings: Group, pairs: Group) -> bool:
     return (
         bool(shown and pairs.contents.pairs)
         and not ratings.contents.pairs
+        and max(map(len, ratings.contents.shown)) <= _LONGEST_CHANCE_ID
         and all(shown.isdisjoint(f.raw.shown_digests(f.source_id)) for f in pairs.files if f.contents.pairs)
     )
 

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from scirev.text import digest, fold
+from scirev.ingest.readers.ratings.shown import shown_digest
 
 # Of a task, the `id` in its data.
 GIVEN_ID = pl.col("data").str.json_path_match("$.id").alias("given_id")
@@ -14,4 +14,4 @@ def text_hashes() -> list[pl.Expr]:
 
 def digests_of_pair(before: str, after: str) -> set[str]:
     """The `shown_digest` of either text, and of both in one cell."""
-    return {digest(fold(text)) for text in (before, after, before + after)}
+    return set(map(shown_digest, (before, after, *(before + sign + after for sign in ("", "→", "->", "|")))))

@@ -46,8 +46,8 @@ def with_shared_ids(raw: Tables, files: pl.DataFrame) -> tuple[Tables, pl.DataFr
     if new_ids.is_empty():
         return raw, pl.DataFrame()
 
-    changes = tasks.select(*_RECORD, "task_id").join(new_ids, on=_TASK)
-    changes = changes.select(*_RECORD, "new_id", "is_pair", "pair_paper", old_id="task_id").lazy()
+    changed = tasks.select(*_RECORD, "task_id").join(new_ids, on=_TASK)
+    changes = changed.select(*_RECORD, "new_id", "is_pair", "pair_paper", old_id="task_id").lazy()
     tables = dict(raw)
     for name, column in (("tasks", "task_id"), ("revisions", "revision_id"), ("annotations", "item_id")):
         # What follows the task's id is a Repeater's index.

@@ -4,6 +4,7 @@ import csv
 import json
 from collections import Counter
 
+import polars as pl
 import pytest
 
 from scirev.agreement import GuessWarning, Ratings, alpha
@@ -297,3 +298,31 @@ def test_a_published_question_stays_when_another_comes(tmp_path, warehouse):
     save(tmp_path / "in", {f"{name}.csv": rated(name[-1]) for name in ("clarity_B", "tone_A", "tone_B")})
     counts = "SELECT dataset, question, count(*) FROM annotations GROUP BY ALL ORDER BY ALL"
     assert warehouse.load().rows(counts) == [("pairs", "label", 16), ("pairs", "tone", 16)]
+
+
+def shown_sheet(who, topic):
+    rows = (f"{n},{gibberish((topic, n))},{who},{'xy'[n % 2]}\n" for n in range(8))
+    return "".join(["item,text,annotator,label\n", *rows])
+
+
+@pytest.mark.parametrize(("topic", "n_datasets"), [("a", 1), ("b", 2)])
+@pytest.mark.parametrize("other", [pairs_csv("a"), shown_sheet("A", "a")], ids=["pairs", "ratings"])
+def test_ratings_of_other_texts_stay_apart(tmp_path, other, topic, n_datasets):
+    assert len(datasets(tmp_path, {"A.csv": other, "B.csv": shown_sheet("B", topic)})) == n_datasets
+
+
+def test_a_later_export_decides_whatever_it_calls_the_people(tmp_path):
+    def made(number, user):
+        who = {"id": user, "email": f"qwzx{user}@example.org"}
+        return annotation(
+            10 * number + user, who, result("q", choices=["x"]), created_at="2024-01-01T09:00:00Z"
+        )
+
+    files = {
+        "jan.json": json.dumps([task(n, made(n, 1), made(n, 2), text=f"t{n}") for n in (1, 2)]),
+        "feb.csv": "id,text,annotation_id,annotator,created_at,updated_at,q\n"
+        "1,t1,11,1,2024-01-01T09:00:00Z,2024-02-01T09:00:00Z,y\n"
+        "1,t1,12,2,2024-01-01T09:00:00Z,2024-02-01T09:00:00Z,z\n",
+    }
+    rows = answers(tmp_path, files, "item_id", "annotator", pl.col("labels").list.first())
+    assert rows == [("1", "1", "y"), ("1", "2", "z"), ("2", "1", "x"), ("2", "2", "x")]
