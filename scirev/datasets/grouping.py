@@ -122,10 +122,14 @@ class Grouping:
         return are_rated_alike(self._group_of[one], self._group_of[other])
 
     def _join_pairs(self) -> None:
+        tried = set()
         for file in self._files:
             ratings = self._group_of[file]
             if not file.contents.rated_items or ratings.has_file_of_pairs or file in self.doubts:
                 continue
+            if (ratings, file.folder) in tried:
+                continue
+            tried.add((ratings, file.folder))
             for folders in self._folders_near(file.folder):
                 near = (
                     group for group in self._groups_in(folders, file) if not (group.name and ratings.name)

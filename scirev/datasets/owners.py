@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from scirev.datasets.evidence import are_of_two_servers
 from scirev.datasets.files import Group, TableFile
+from scirev.ingest.readers.vocabulary import CRITERIA, REFERENCES
 from scirev.text.file_words import WORD_OF_VERSION
 
 
@@ -39,12 +40,12 @@ def _telling_names(owners: dict[TableFile, str | None]) -> Iterator[str]:
     own: dict[str, list[str]] = {}
     for file, owner in owners.items():
         if owner and owner not in file.people:
-            telling = [
-                w
-                for w in words[file]
-                if len(users[w]) == 1 and len(w) > 1 and not WORD_OF_VERSION.fullmatch(w)
-            ]
+            telling = [word for word in words[file] if len(users[word]) == 1 and _can_be_name(word)]
             own[owner] = (
                 [word for word in own.get(owner, []) if word in telling] or telling or own.get(owner, [])
             )
     return (" ".join(name) for name in own.values() if name)
+
+
+def _can_be_name(word: str) -> bool:
+    return len(word) > 1 and not (word in CRITERIA or word in REFERENCES or WORD_OF_VERSION.fullmatch(word))

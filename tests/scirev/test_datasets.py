@@ -11,7 +11,7 @@ from scirev.agreement import GuessWarning, Ratings, alpha
 from scirev.errors import RefusedFile
 from scirev.ingest.readers.hints import Hints
 from tests.papers import save
-from tests.records import annotation, pairs_csv, rated, result, task
+from tests.records import annotation, gibberish, pairs_csv, rated, result, task
 
 
 def datasets(folder, files):
