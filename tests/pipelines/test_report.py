@@ -117,13 +117,17 @@ def test_the_asset_works_once_for_a_warehouse_and_leaves_no_stale_report(tmp_pat
 
     image = re.fullmatch(r"!\[Label distribution\]\(data:image/svg\+xml;base64,([\w+/=]+)\)", chart)
     assert "<script>: 100%" in "".join(ElementTree.fromstring(b64decode(image[1])).itertext())
-    assert materialise(home)["Label distribution"].value == chart and not materialise(home, load_only=True)
+    assert materialise(home)["Label distribution"].value == chart
+    assert materialise(home, load_only=True)["Label distribution"].value == chart
     assert home.report.stat().st_ctime_ns == written.st_ctime_ns
     assert [found.path.name for found in Registry(home).inputs().values()] == ["votes.csv"]
 
-    warehouse.load()
-    materialise(home, load_only=True)
-    assert not home.report.exists() and not (home.layers / "report.json").exists()
+    warehouse.load(write(tmp_path / "more.csv", ratings_csv("1,A,x")))
+    assert (
+        not materialise(home, load_only=True)
+        and not home.report.exists()
+        and not (home.layers / "report.json").exists()
+    )
     Page(home)
     materialise(home, load_only=True)
     assert home.report.exists()
@@ -166,8 +170,8 @@ def test_an_empty_warehouse_says_so_and_wrong_requests_are_named(tmp_path, home,
         return result.exit_code, result.stderr
 
     assert "Make it with `scirev run`" in error()[1]
-    (tmp_path / "empty").mkdir()
-    page = Page(warehouse.load(tmp_path / "empty").home)
+    votes = write(tmp_path / "votes.csv", ratings_csv("1,A,x"))
+    page = Page(warehouse.load(votes).forget(votes).home)
     assert "Nothing is loaded." in page.text("#loaded") and "no labels or scores" in page.text("#charts")
 
     assert error("--out", home.warehouse)[0] == 2

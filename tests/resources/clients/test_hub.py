@@ -8,6 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
+from resources.sources.registry import Registry
 from tests.driving import SCIREV
 from tests.records import pararev
 
@@ -80,7 +81,7 @@ def test_the_listed_data_files_are_fetched_once_and_load(hub, fetch, warehouse):
 def test_a_download_that_is_cut_short_is_no_input_and_the_next_one_finishes(hub, fetch, home, warehouse):
     hub.cuts_files = True
     assert fetch("pararev").returncode == 1
-    assert warehouse.load(home.inbox).rows("FROM sources") == []
+    assert Registry(home).inputs() == {}
     hub.cuts_files = False
     assert fetch("pararev").returncode == 0
     assert warehouse.load().column("SELECT records_loaded FROM sources") == [1]
