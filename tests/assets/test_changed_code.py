@@ -66,7 +66,8 @@ from scirev.schema.tables import REVISIONS
 
 
 def measure(work):
-    return {"lengths": work.tables["revisions"].with_columns(n=pl.col("text_after").str.len_chars())}
+    length = pl.col("text_after").str.len_chars().cast(pl.Int64)
+    return {"lengths": work.tables["revisions"].with_columns(n=length)}
 
 
 ENRICHMENT = Enrichment(name="measure", inputs=(REVISIONS,), outputs=(LENGTHS,), function=measure)
