@@ -19,11 +19,11 @@ from scirev.checks.validation import Outcome
 from scirev.errors import ScirevError
 from scirev.schema.enriched import ENRICHED_TABLES
 from scirev.schema.model import Relation
-from scirev.schema.tables import TABLES
+from scirev.schema.tables import CORE_TABLES
 from scirev.schema.views import VIEWS
 from scirev.warehouse.connection import read_only
 
-_STORED = {table.name: table for table in (*TABLES, *ENRICHED_TABLES)}
+_STORED = {table.name: table for table in (*CORE_TABLES, *ENRICHED_TABLES)}
 
 
 def _check_tables(home: Home, rules: Sequence[Rule]) -> list[Outcome]:
@@ -68,7 +68,7 @@ def _checks(
 
 
 CHECKS = [
-    _checks("check_core", TABLES, _check_tables),
+    _checks("check_core", CORE_TABLES, _check_tables),
     *(_checks(f"check_{each.outputs[0].name}", each.outputs, _check_tables) for each in all_enrichments()),
     _checks("check_views", VIEWS, _check_views),
 ]

@@ -12,7 +12,7 @@ from resources.sources.placing import placement
 from resources.storage.code_version import code_version
 from resources.storage.table_store import Effort, Recipe
 from scirev.normalise import normalise
-from scirev.schema.tables import TABLES
+from scirev.schema.tables import CORE_TABLES
 
 _CODE_VERSION = code_version(normalise.__module__)
 
@@ -22,7 +22,7 @@ _CODE_VERSION = code_version(normalise.__module__)
         relation_spec(table, [DATASETS.key], {"polars", "parquet"}, _CODE_VERSION).with_io_manager_key(
             IO_MANAGER
         )
-        for table in TABLES
+        for table in CORE_TABLES
     ],
     can_subset=True,
 )
@@ -33,7 +33,7 @@ def normalise_tables(context: dg.AssetExecutionContext, home: HomeResource) -> I
         yield from materialise_tables(
             context,
             folder,
-            TABLES,
+            CORE_TABLES,
             recipe,
             Effort.COMPUTED,
             lambda: normalise(raw.listing(), raw.scan(), placement(raw.registry), raw.pseudonyms),

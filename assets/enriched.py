@@ -11,9 +11,15 @@ from resources.enrichments.enrichment import Enrichment, Work
 from resources.orchestration.compute_resource import ComputeResource
 from resources.orchestration.home_resource import HomeResource
 from resources.storage.table_store import Effort, Recipe, StoredTable, versions_of
+from scirev.schema.enriched import ENRICHED_TABLES, UNPUBLISHED_TABLES
 
 
 def enrichment_assets(enrichment: Enrichment) -> dg.AssetsDefinition:
+    for table in enrichment.outputs:
+        if table not in (*ENRICHED_TABLES, *UNPUBLISHED_TABLES):
+            raise dg.DagsterInvalidDefinitionError(
+                f"List the table {table.name} in scirev/schema/enriched.py."
+            )
     parents, version = list(map(asset_key, enrichment.inputs)), enrichment.code_version
     specs = [
         relation_spec(table, parents, {"python", "parquet"}, version).with_io_manager_key(IO_MANAGER)

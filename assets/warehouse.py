@@ -15,12 +15,12 @@ from scirev.checks.findings import headline_agreement
 from scirev.schema.agreement_views import AGREEMENT
 from scirev.schema.enriched import ENRICHED_TABLES
 from scirev.schema.model import Relation
-from scirev.schema.tables import TABLES
+from scirev.schema.tables import CORE_TABLES
 from scirev.schema.views import VIEWS
 from scirev.sql import relations_read_by
 from scirev.warehouse.connection import read_only
 
-_TABLES = (*TABLES, *ENRICHED_TABLES)
+_TABLES = (*CORE_TABLES, *ENRICHED_TABLES)
 _AGREEMENT_PREVIEW_ROWS = 200
 _PLOTTED_ALPHAS = 20
 

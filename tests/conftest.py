@@ -11,6 +11,16 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+# What only a test that runs the pipeline, or a browser, asks for.
+_SLOW_FIXTURES = {"warehouse", "page", "real_data", "sample_run"}
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if _SLOW_FIXTURES.intersection(getattr(item, "fixturenames", ())):
+            item.add_marker("slow")
+
+
 @pytest.fixture(scope="session")
 def real_data():
     """Other people's data, which is kept beside the repository and never in it."""

@@ -7,7 +7,7 @@ import duckdb
 
 from scirev.schema.enriched import ENRICHED_TABLES
 from scirev.schema.labels import INTENTION
-from scirev.schema.tables import TABLES
+from scirev.schema.tables import CORE_TABLES
 from tests import papers
 from tests.records import earlyscirev, jsonl, pararev, slot, write
 
@@ -75,7 +75,7 @@ def two_versions(folder):
 
 def contents(warehouse_file, *without):
     """The number and a hash of the rows of each table, whatever their order."""
-    names = [table.name for table in (*TABLES, *ENRICHED_TABLES) if table.name not in without]
+    names = [table.name for table in (*CORE_TABLES, *ENRICHED_TABLES) if table.name not in without]
     with duckdb.connect(warehouse_file, read_only=True) as database:
         return {
             name: database.execute(f"SELECT count(*), sum(hash(t)) FROM {name} t").fetchone()

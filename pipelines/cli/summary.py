@@ -116,7 +116,8 @@ def _worked_out(*row: Any) -> Iterator[str]:
 def _headline(row: Mapping[str, Any]) -> str:
     value = f"is undefined: {row['undefined_reason']}" if row["value"] is None else f"{row['value']:.3f}"
     interval = "" if row["ci_low"] is None else f", 95% interval {row['ci_low']:.3f} to {row['ci_high']:.3f}"
-    counts = f"{row['n_items']:,} items rated twice or more, {row['n_annotators']:,} annotators"
+    people = "1 annotator" if row["n_annotators"] == 1 else f"{row['n_annotators']:,} annotators"
+    counts = f"{row['n_items']:,} items rated twice or more, {people}"
     return f"{row['dataset']} {row['question']}: {row['coefficient']} {value}{interval} ({counts})"
 
 

@@ -6,7 +6,7 @@ from resources.enrichments.enrichment import BATCH_ROWS, REVISION_KEY, TEXTS, En
 from resources.sources.settings import remembered_settings
 from resources.sources.source_list import Adviser
 from scirev.detector import with_detections
-from scirev.schema.enriched import DETECTIONS
+from scirev.schema.detections import DETECTIONS
 from scirev.schema.frames import polars_schema
 from scirev.schema.tables import CANDIDATES, REVISIONS
 

@@ -5,8 +5,8 @@ import polars as pl
 from resources.enrichments.enrichment import REVISION_KEY, Enrichment, Tables, Work
 from scirev.edits import edit_rows, rebuilds
 from scirev.intentions.features import DESCRIPTION_SCHEMA, describe
-from scirev.schema.changes import EDITS, REVISION_MEASURES
-from scirev.schema.enriched import DETECTIONS, EDIT_FEATURES
+from scirev.schema.changes import EDIT_FEATURES, EDITS, REVISION_MEASURES
+from scirev.schema.detections import DETECTIONS
 from scirev.schema.frames import polars_schema
 from scirev.schema.labels import IS_REVISION
 from scirev.schema.tables import ANNOTATIONS, CANDIDATES, REVISIONS

@@ -49,7 +49,9 @@ class Work:
     ) -> pl.LazyFrame:
         """Makes the cache hold a result for each revision of `wanted` and no other, and returns them.
 
-        The function gets batches of revisions with their texts, or else what `batches` gives for some keys.
+        `make_function` is called only if there is work, so it may load or train a model. Its function gets
+        batches of REVISION_KEY and TEXTS, or else what `batches` gives for some keys, and returns them with
+        the results' columns added. `doing` starts the line of progress.
         `keys` has a `text_hash` for results that depend on more than a revision's texts.
         """
         if self.workers or cache:
@@ -70,6 +72,7 @@ class Work:
 @dataclass(frozen=True, kw_only=True)
 class Enrichment:
     name: str
+    # Its parents. `Work.fill` needs REVISIONS among them.
     inputs: tuple[Relation, ...]
     outputs: tuple[Relation, ...]
     # Gives the outputs by name.

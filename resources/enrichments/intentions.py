@@ -9,8 +9,13 @@ import polars as pl
 from resources.enrichments.enrichment import REVISION_KEY, Enrichment, Tables, Work, in_batches
 from resources.storage.json_files import read_note, write_json
 from scirev import intentions
-from scirev.schema.changes import ALL_LABELS, INTENTION_SCORES, PREDICTED_INTENTIONS, REVISION_MEASURES
-from scirev.schema.enriched import EDIT_FEATURES
+from scirev.schema.changes import (
+    ALL_LABELS,
+    EDIT_FEATURES,
+    INTENTION_SCORES,
+    PREDICTED_INTENTIONS,
+    REVISION_MEASURES,
+)
 from scirev.schema.frames import polars_schema
 from scirev.schema.labels import INTENTION
 from scirev.schema.tables import ANNOTATIONS, REVISIONS

@@ -13,7 +13,7 @@ from scirev.export.splits.shares import Shares
 from scirev.export.splits.sketches import SKETCH_SCHEMA, with_sketches
 from scirev.export.standings import standings_of
 from scirev.schema.changes import PREDICTED_INTENTIONS
-from scirev.schema.enriched import DETECTIONS
+from scirev.schema.detections import DETECTIONS
 from scirev.schema.frames import polars_schema
 from scirev.schema.splits import SPLITS
 from scirev.schema.tables import ANNOTATIONS, CANDIDATES, MINED_PASSAGES, REVISIONS

@@ -4,10 +4,12 @@ import dagster as dg
 
 from resources.orchestration.home_resource import HomeResource
 from resources.storage.table_store import StoredTable, TableStore, table_key
-from scirev.schema.enriched import EDIT_FEATURES, ENRICHED_TABLES
-from scirev.schema.tables import TABLES
+from scirev.schema.enriched import ENRICHED_TABLES, UNPUBLISHED_TABLES
+from scirev.schema.tables import CORE_TABLES
 
-_RELATIONS = {table_key(relation): relation for relation in (*TABLES, *ENRICHED_TABLES, EDIT_FEATURES)}
+_RELATIONS = {
+    table_key(relation): relation for relation in (*CORE_TABLES, *ENRICHED_TABLES, *UNPUBLISHED_TABLES)
+}
 
 
 class TableIOManager(dg.IOManager):

@@ -11,7 +11,7 @@ from scirev.export.splits.assignment import assign
 from scirev.export.splits.first_format import USUAL_SEEDS, first_entries, with_first_groups, without_names
 from scirev.export.splits.groups import KEY, in_order
 from scirev.export.splits.on_demand import corpus_of, revisions_of
-from scirev.export.splits.record import BITS, Record, texts_of, with_keys
+from scirev.export.splits.record import BITS, SplitRecord, texts_of, with_keys
 from scirev.export.splits.shares import Shares
 from scirev.schema.splits import SPLIT_NAMES
 
@@ -28,7 +28,7 @@ def record_warehouse(database: duckdb.DuckDBPyConnection, home: Home, is_first_f
             keys, places = (frame.lazy() for frame in without_names(rows, USUAL_SEEDS))
             kept.store(FIRST_ROWS, keys)
             kept.store(FIRST_PLACES, places)
-        kept.write(Record().entries_with(rows) if "bit" in rows else kept.read().entries)
+        kept.write(SplitRecord().entries_with(rows) if "bit" in rows else kept.read().entries)
 
 
 def splits_on_demand(

@@ -13,7 +13,7 @@ from resources.splits.published import FIRST_PLACES, FIRST_ROWS, record_of
 from scirev.errors import ScirevError
 from scirev.export.splits.assignment import Corpus, assign
 from scirev.export.splits.first_format import first_entries
-from scirev.export.splits.record import TEXT_SCHEMA, Record, texts_of
+from scirev.export.splits.record import TEXT_SCHEMA, SplitRecord, texts_of
 from scirev.export.splits.shares import Shares
 from scirev.files.replacing import remove_unfinished, replacing
 
@@ -43,14 +43,14 @@ class KeptSplits:
             remove_unfinished(self._folder, f"*{self._shares.name}.*parquet")
             yield
 
-    def read(self, first: pl.DataFrame | None = None) -> Record:
+    def read(self, first: pl.DataFrame | None = None) -> SplitRecord:
         """`first` are the entries to begin with if there is no record yet."""
         if self._path.exists():
             first = _scan(self._path).collect()
         elif first is None and (self._folder / FIRST_PLACES).exists():
             rows, places = (_scan(self._folder / name) for name in (FIRST_ROWS, FIRST_PLACES))
             first = first_entries(rows, places, self._shares)
-        return Record(Record().entries if first is None else first, self.texts())
+        return SplitRecord(SplitRecord().entries if first is None else first, self.texts())
 
     def texts(self) -> pl.LazyFrame:
         signature = pl.col("signature").bin.reinterpret(dtype=TEXT_SCHEMA["signature"])

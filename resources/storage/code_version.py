@@ -1,7 +1,8 @@
 """The version of the code behind one step, so that a change redoes only what it can affect.
 
 It is a hash of the step's module, of all that this imports from the domain or from its own package, and of
-the SQL, templates and weights that those read. Installs from Git share a version number, so that cannot do.
+the files, such as SQL and weights, beside those modules that open them by `Path(__file__)` or
+`files(__name__)`. Installs from Git share a version number, so that cannot do.
 """
 
 import re
@@ -17,7 +18,7 @@ ROOT = Path(scirev.__file__).parents[1]
 _IMPORT = re.compile(rb"^ *(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)
 _READS_ITS_FILES = re.compile(rb"\bfiles\((?:__name__|__package__|\"scirev)|Path\(__file__\)")
 _IMPORTS_ITS_PACKAGE = re.compile(rb"\bpkgutil\.")
-_DATA_SUFFIXES = (".sql", ".json", ".html", ".css", ".js")
+_NOT_DATA = (".py", ".md", "~")
 
 
 @cache
@@ -29,7 +30,7 @@ def code_version(*modules: str) -> str:
 def release_version() -> str:
     """Of all the code that a worker can be asked to run."""
     files = (file for package in ("scirev", "resources") for file in sorted((ROOT / package).rglob("*")))
-    return digest(*(file.read_bytes() for file in files if file.suffix in (".py", *_DATA_SUFFIXES)))
+    return digest(*(file.read_bytes() for file in files if file.suffix == ".py" or _is_data(file)))
 
 
 def files_behind(*modules: str) -> list[Path]:
@@ -46,6 +47,11 @@ def forget_code_versions() -> None:
     """For a process that outlives a change to the files."""
     for cached in (code_version, release_version, _used_by, _content, _file_of):
         cached.cache_clear()
+
+
+def _is_data(path: Path) -> bool:
+    is_litter = path.name.startswith(".") or path.parent.name == "__pycache__"
+    return not (is_litter or path.name.endswith(_NOT_DATA)) and path.is_file()
 
 
 def _lies_in(file: Path, folders: tuple[Path, ...]) -> bool:
@@ -66,7 +72,7 @@ def _used_by(file: Path) -> tuple[Path, ...]:
             for path in beside
             if path.parent == file.parent or not (path.parent / "__init__.py").exists()
         )
-        used += (path for path in own if path.suffix in _DATA_SUFFIXES)
+        used += filter(_is_data, own)
     if _IMPORTS_ITS_PACKAGE.search(source):
         used += file.parent.rglob("*.py")
     return tuple(used)

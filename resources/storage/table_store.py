@@ -13,7 +13,7 @@ from resources.storage.fingerprints import fingerprint
 from resources.storage.json_files import read_note, write_json
 from scirev.errors import ScirevError
 from scirev.schema.model import Relation
-from scirev.schema.tables import TABLES
+from scirev.schema.tables import CORE_TABLES
 from scirev.text import digest
 
 _STAGED = ".staged"
@@ -66,7 +66,7 @@ def table_key(relation: Relation) -> str:
 
 
 def _layer(relation: Relation) -> str:
-    return "core" if relation in TABLES else "enriched"
+    return "core" if relation in CORE_TABLES else "enriched"
 
 
 class TableStore:

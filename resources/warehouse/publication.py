@@ -16,7 +16,7 @@ from resources.storage.table_store import StoredTable, TableStore, table_key, ve
 from resources.warehouse.publisher import Checked, log_of, publish
 from scirev.checks import ENRICHED_RULES, TABLE_RULES, VIEW_RULES
 from scirev.errors import ScirevError
-from scirev.schema.enriched import EDIT_FEATURES
+from scirev.schema.enriched import UNPUBLISHED_TABLES
 from scirev.schema.model import Relation
 from scirev.schema.tables import SOURCES
 from scirev.schema.views import VIEWS
@@ -97,7 +97,7 @@ def view_in(database: duckdb.DuckDBPyConnection, publication: Publication, name:
 
 def _refuse_stale(home: Home, tables: Mapping[str, StoredTable]) -> None:
     """Assets can be materialised one by one, but only tables of the same inputs may be published together."""
-    stored = {**tables, EDIT_FEATURES.name: TableStore(home).load(EDIT_FEATURES)}
+    stored = {**tables, **{table.name: TableStore(home).load(table) for table in UNPUBLISHED_TABLES}}
     versions = versions_of(stored) | tables[SOURCES.name].note.recipe.inputs
     for table in stored.values():
         if any(versions[name] != version for name, version in table.note.recipe.inputs.items()):

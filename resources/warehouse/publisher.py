@@ -24,7 +24,7 @@ from scirev.files.replacing import put_in_place, staging_folder
 from scirev.schema.enriched import ENRICHED_TABLES
 from scirev.schema.frames import polars_schema
 from scirev.schema.model import Relation
-from scirev.schema.tables import ANNOTATIONS, CHECKS, PUBLICATION, TABLES
+from scirev.schema.tables import ANNOTATIONS, CHECKS, CORE_TABLES, PUBLICATION
 from scirev.schema.views import VIEWS
 from scirev.sql import MACRO_KINDS, VIEW_KINDS, add_comments, create_macros, create_views, identifier, literal
 from scirev.warehouse.connection import SETTINGS, is_lock_conflict, when_free
@@ -34,7 +34,7 @@ from scirev.warehouse.home import FORMAT_VERSION
 STORAGE_VERSION = "v1.2.0"
 # More threads would gain little on so few, and each has its own copy of many hash tables.
 _RATINGS_FOR_ONE_THREAD = 25_000
-_RELATIONS = {each.name: each for each in (*TABLES, *ENRICHED_TABLES, PUBLICATION, CHECKS, *VIEWS)}
+_RELATIONS = {each.name: each for each in (*CORE_TABLES, *ENRICHED_TABLES, PUBLICATION, CHECKS, *VIEWS)}
 OBJECTS = (
     *(Entry(name, VIEW_KINDS.get(name, "TABLE")) for name in _RELATIONS),
     *(Entry(name, kind) for name, kind in MACRO_KINDS.items()),
@@ -105,11 +105,11 @@ def _replay_log(target: Path) -> None:
 def _build(database: duckdb.DuckDBPyConnection, tables: Mapping[str, Path]) -> None:
     # Each statement outside a transaction would wait for the disk.
     database.begin()
-    for table in (*TABLES, *ENRICHED_TABLES, PUBLICATION, CHECKS):
+    for table in (*CORE_TABLES, *ENRICHED_TABLES, PUBLICATION, CHECKS):
         _create(database, table)
     create_macros(database)
     database.commit()
-    for table in (*TABLES, *ENRICHED_TABLES):
+    for table in (*CORE_TABLES, *ENRICHED_TABLES):
         # DuckDB would take brackets in a folder's name for a pattern.
         pattern = "".join(f"[{char}]" if char in "*?[" else char for char in str(tables[table.name]))
         database.execute(

@@ -5,10 +5,10 @@ from scirev.checks.findings import TABLE_FINDINGS, VIEW_FINDINGS
 from scirev.checks.leaks import LEAK_RULES
 from scirev.checks.structure import EDIT_RULES, STRUCTURE_RULES
 from scirev.schema.enriched import ENRICHED_TABLES
-from scirev.schema.tables import TABLES
+from scirev.schema.tables import CORE_TABLES
 
 TABLE_RULES = (
-    *(rule for table in TABLES for rule in dictionary_rules(table)),
+    *(rule for table in CORE_TABLES for rule in dictionary_rules(table)),
     *STRUCTURE_RULES,
     *TABLE_FINDINGS,
 )

@@ -3,13 +3,13 @@
 from scirev.checks import RULES
 from scirev.schema.enriched import ENRICHED_TABLES
 from scirev.schema.model import Relation
-from scirev.schema.tables import CHECKS, PUBLICATION, TABLES
+from scirev.schema.tables import CHECKS, CORE_TABLES, PUBLICATION
 from scirev.schema.views import VIEWS
 
 
 def data_dictionary() -> str:
     head = "# Tables, views and checks\n\nGenerated from the column dictionary in `scirev/schema`.\n"
-    return "\n".join([head, *map(_section, (*TABLES, *ENRICHED_TABLES, PUBLICATION, CHECKS, *VIEWS))])
+    return "\n".join([head, *map(_section, (*CORE_TABLES, *ENRICHED_TABLES, PUBLICATION, CHECKS, *VIEWS))])
 
 
 def _section(relation: Relation) -> str:

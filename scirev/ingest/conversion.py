@@ -45,7 +45,19 @@ class Conversion:
             rows = self._gather(self.reader.gatherer(), one_by_one(pieces))
         else:
             rows = self._convert_records(cast(RecordReader, self.reader), one_by_one(pieces))
-        yield from batches_of(rows, self.source_id, self.origin.dataset)
+        for batch in batches_of(rows, self.source_id, self.origin.dataset):
+            if "annotations" in batch:
+                batch["annotations"] = self._fit_to_publish(batch["annotations"])
+            yield batch
+
+    def _fit_to_publish(self, annotations: pl.DataFrame) -> pl.DataFrame:
+        """Whatever the reader did, labels are sorted and no annotator goes by a name."""
+        pseudonyms = self.origin.pseudonyms
+        given = annotations["annotator"].drop_nulls().unique(maintain_order=True)
+        hidden = {name: pseudonyms.of(name) for name in given if name not in pseudonyms.people}
+        if hidden:
+            annotations = annotations.with_columns(pl.col("annotator", "slot").replace(hidden))
+        return annotations.with_columns(pl.col("labels").list.sort())
 
     def _gather(self, gatherer: Gatherer, records: Iterable[Record]) -> Iterator[tuple[Position, Row]]:
         for record in map(whole_or_bad, records):

@@ -1,6 +1,7 @@
 """Reads one file."""
 
 import gzip
+import traceback
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ from pathlib import Path
 import polars as pl
 from polars.exceptions import PanicException
 
+import scirev
 from scirev.errors import RefusedFile, ScirevError, UnreadableFile
 from scirev.ingest.containers.input_file import InputFile
 from scirev.ingest.containers.table import one_by_one
@@ -18,6 +20,8 @@ from scirev.ingest.readers.hints import NO_HINTS, Hints
 from scirev.ingest.recognise import recognise, recognise_frame
 from scirev.ingest.whole_table import WholeTable
 from scirev.privacy.pseudonyms import Pseudonyms
+
+_PACKAGE = scirev.__path__[0]
 
 
 class Ingestion(Conversion):
@@ -70,4 +74,8 @@ def refusing_unreadable() -> Iterator[None]:
         raise
     # One strange file must not stop the others. The message is left out, since it can quote a name.
     except (Exception, PanicException) as error:
-        raise RefusedFile(f"a value in it could not be converted ({type(error).__name__})") from error
+        ours = [at for at in traceback.extract_tb(error.__traceback__) if at.filename.startswith(_PACKAGE)]
+        fault = f"{type(error).__name__} in {Path(ours[-1].filename).name}, line {ours[-1].lineno}"
+        raise RefusedFile(
+            f"a value in it could not be converted, perhaps by a fault of scirev's ({fault})"
+        ) from error

@@ -10,12 +10,12 @@ import polars as pl
 from scirev.export.card import MARK
 from scirev.ingest.containers.input_file import MAX_RECORD_BYTES
 from scirev.schema.enriched import ENRICHED_TABLES
-from scirev.schema.tables import TABLES
+from scirev.schema.tables import CORE_TABLES
 from scirev.schema.task_keys import DATASET
 from scirev.schema.views import VIEWS
 from scirev.text import decode
 
-_RELATIONS = [relation.column_names for relation in (*TABLES, *ENRICHED_TABLES, *VIEWS)]
+_RELATIONS = [relation.column_names for relation in (*CORE_TABLES, *ENRICHED_TABLES, *VIEWS)]
 _ALL_COLUMNS = {name for columns in _RELATIONS for name in columns}
 # The first columns of the corpora's layouts, and of the rows of `diff`.
 _OPENINGS = (

@@ -17,7 +17,7 @@ from scirev.normalise.task_ids import with_shared_ids
 from scirev.privacy.pseudonyms import Pseudonyms
 from scirev.privacy.raw_tables import without_people
 from scirev.schema.frames import polars_schema
-from scirev.schema.tables import RESPELLINGS, TABLES
+from scirev.schema.tables import CORE_TABLES, RESPELLINGS
 
 
 def normalise(
@@ -58,7 +58,7 @@ def normalise(
         "unscored": raw["unscored"],
         "conflicts": pl.concat(merged.conflicts for merged in merges).lazy(),
     }
-    return {table.name: plans[table.name].select(table.column_names) for table in TABLES}
+    return {table.name: plans[table.name].select(table.column_names) for table in CORE_TABLES}
 
 
 def reconciled(files: pl.DataFrame, raw: Mapping[str, pl.LazyFrame]) -> dict[str, pl.LazyFrame]:

@@ -126,3 +126,10 @@ SELECTION = Relation(
     key=_KEY,
     references=(_OF_REVISION,),
 )
+
+EDIT_FEATURES = Relation(
+    "edit_features",
+    "One row per revision with edits: the numbers from which the classifier tells its intention.",
+    (shared.DATASET, shared.REVISION_ID, Column("features", "FLOAT[]", "In the classifier's own order.")),
+    key=_KEY,
+)

@@ -1,27 +1,18 @@
-"""The tables that enrichment works out from the normalised ones."""
+"""Lists the tables that enrichment works out.
 
-from scirev.schema import columns as shared
-from scirev.schema.changes import EDITS, INTENTION_SCORES, PREDICTED_INTENTIONS, REVISION_MEASURES, SELECTION
-from scirev.schema.mining import IS_REVISION, SCORE, SECOND_OPINION, SIMILARITY
-from scirev.schema.model import Column, Reference, Relation
+They are defined elsewhere, so that a new entry here empties no enrichment's cache.
+"""
+
+from scirev.schema.changes import (
+    EDIT_FEATURES,
+    EDITS,
+    INTENTION_SCORES,
+    PREDICTED_INTENTIONS,
+    REVISION_MEASURES,
+    SELECTION,
+)
+from scirev.schema.detections import DETECTIONS
 from scirev.schema.splits import SPLITS
-from scirev.schema.tables import CANDIDATES
-
-DETECTIONS = Relation(
-    "detections",
-    "One row per candidate that was scored. See candidate_comments.",
-    (shared.DATASET, shared.REVISION_ID, SIMILARITY, SCORE, IS_REVISION, SECOND_OPINION),
-    key=CANDIDATES.key,
-    references=(Reference(CANDIDATES.key, CANDIDATES),),
-)
-
-# Passed from the edits to the classifier, and not published.
-EDIT_FEATURES = Relation(
-    "edit_features",
-    "One row per revision with edits: the numbers from which the classifier tells its intention.",
-    (shared.DATASET, shared.REVISION_ID, Column("features", "FLOAT[]", "In the classifier's own order.")),
-    key=CANDIDATES.key,
-)
 
 ENRICHED_TABLES = (
     DETECTIONS,
@@ -32,3 +23,5 @@ ENRICHED_TABLES = (
     PREDICTED_INTENTIONS,
     SPLITS,
 )
+# These only pass from one enrichment to another.
+UNPUBLISHED_TABLES = (EDIT_FEATURES,)

@@ -124,7 +124,9 @@ class Licence(NamedTuple):
 class Annotation(NamedTuple):
     question: str
     item_id: str
+    # Conversion turns a name into its pseudonym.
     annotator: str | None
+    # Tells the annotations of one item apart: the annotator, or a place such as `annot_1` in the record.
     slot: str
     labels: list[str]
     instruction: str | None = None

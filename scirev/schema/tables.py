@@ -306,7 +306,7 @@ CONFLICTS = Relation(
     references=(Reference(("kept_source_id",), SOURCES), Reference(("other_source_id",), SOURCES)),
 )
 
-TABLES = (
+CORE_TABLES = (
     SOURCES,
     QUARANTINE,
     REVISIONS,

@@ -1,4 +1,4 @@
-"""The views. Each is defined by the file of its name in `scirev/sql`."""
+"""The views. Each is defined by the file of its name in `scirev/sql/views`."""
 
 from scirev.schema import columns as shared
 from scirev.schema.agreement_views import AGREEMENT_VIEWS, SCORED_ANNOTATIONS

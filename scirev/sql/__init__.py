@@ -1,6 +1,5 @@
 """The macros and views of the warehouse. Views keep to SQL that DuckDB 1.2 can run, macros to 1.4.5."""
 
-import re
 from collections.abc import Iterable
 from importlib.resources import files
 
@@ -8,8 +7,9 @@ import duckdb
 
 from scirev.schema.enriched import ENRICHED_TABLES
 from scirev.schema.model import Relation
-from scirev.schema.tables import TABLES
+from scirev.schema.tables import CORE_TABLES
 from scirev.schema.views import STORED_VIEWS, VIEWS
+from scirev.sql.lineage import names_read
 
 _FOLDER = files(__name__)
 # In the order of their dependencies. The last two are for users; the rest are their parts.
@@ -46,10 +46,8 @@ def view_sql(view: Relation) -> str:
 
 def relations_read_by(view: Relation) -> list[Relation]:
     """The tables and views that its SQL reads, itself or through a macro that it gives their names."""
-    sql = re.sub(r"--.*", "", view_sql(view))
-    own = re.findall(r"(\w+)(?: \([\w, ]+\))? AS (?:(?:NOT )?MATERIALIZED )?\(", sql)
-    names = set(re.findall(r"(?:\b(?:FROM|JOIN)\s+\(*|\(')(?!FROM\b)(\w+)", sql)).difference(own)
-    return [relation for relation in (*TABLES, *ENRICHED_TABLES, *VIEWS) if relation.name in names]
+    names = names_read(view_sql(view))
+    return [relation for relation in (*CORE_TABLES, *ENRICHED_TABLES, *VIEWS) if relation.name in names]
 
 
 def with_views_read(views: Iterable[Relation]) -> list[Relation]:

@@ -18,7 +18,7 @@ from resources.sources.registry import SAMPLE
 from resources.storage.code_version import ROOT, files_behind
 from scirev.checks import RULES
 from scirev.checks.rule import Rule
-from scirev.schema.enriched import ENRICHED_TABLES
+from scirev.schema.enriched import ENRICHED_TABLES, UNPUBLISHED_TABLES
 from scirev.schema.views import VIEWS
 from scirev.sql import create_macros, relations_read_by, view_sql
 from tests.driving import Warehouse
@@ -86,7 +86,12 @@ def test_the_graph_leads_from_the_files_to_agreement():
 
 def test_each_enriched_table_is_declared_once():
     declared = [table.name for enrichment in all_enrichments() for table in enrichment.outputs]
-    assert sorted(declared) == sorted([table.name for table in ENRICHED_TABLES] + ["edit_features"])
+    assert sorted(declared) == sorted(table.name for table in (*ENRICHED_TABLES, *UNPUBLISHED_TABLES))
+
+
+def test_each_view_file_is_listed():
+    files = (ROOT / "scirev" / "sql" / "views").iterdir()
+    assert sorted(file.stem for file in files) == sorted(view.name for view in VIEWS)
 
 
 @pytest.mark.parametrize("view", VIEWS, ids=lambda view: view.name)
@@ -114,6 +119,7 @@ def test_a_views_parents_are_all_that_its_sql_needs_and_no_more(view):
         ("scirev/intentions/model.py", {"predict_intentions"}),
         ("scirev/export/splits/balance.py", {"assign_splits"}),
         ("scirev/report/web/page.css", set()),
+        ("scirev/schema/enriched.py", {"assign_splits"}),
     ],
 )
 def test_an_enrichments_code_version_covers_its_own_code_and_weights(file, steps):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -12,7 +13,9 @@ import pipelines
 from pipelines.definitions import defs
 from resources.sources.registry import SAMPLE
 from resources.storage.code_version import ROOT
+from scirev.privacy.pseudonyms import PREFIX
 from tests.papers import REVISED, save
+from tests.records import jsonl
 
 pytestmark = pytest.mark.slow
 
@@ -57,24 +60,10 @@ def read(file, reading):
 KIND = Journals()
 """
 
-LENGTHS = """
-import polars as pl
+READER, ENRICHMENT = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "architecture.md").read_text(), re.S)
+LISTED_TABLE = """
+from resources.enrichments.lengths import LENGTHS
 
-from resources.enrichments.enrichment import Enrichment
-from scirev.schema.enriched import LENGTHS
-from scirev.schema.tables import REVISIONS
-
-
-def measure(work):
-    length = pl.col("text_after").str.len_chars().cast(pl.Int64)
-    return {"lengths": work.tables["revisions"].with_columns(n=length)}
-
-
-ENRICHMENT = Enrichment(name="measure", inputs=(REVISIONS,), outputs=(LENGTHS,), function=measure)
-"""
-LENGTHS_TABLE = """
-_COLUMNS = (shared.DATASET, shared.REVISION_ID, Column("n", "BIGINT", "Characters."))
-LENGTHS = Relation("lengths", "Made up.", _COLUMNS, key=("dataset", "revision_id"))
 ENRICHED_TABLES += (LENGTHS,)
 """
 LONGEST_VIEW = """
@@ -108,21 +97,26 @@ def test_a_change_to_the_reports_css_redoes_only_the_report(tmp_path, home, run_
     assert recomputed == [key for key in assets if assets[key]["version"] != before[key]] == ["out__report"]
 
 
-def test_a_kind_of_source_an_enrichment_and_a_view_become_assets(tmp_path, warehouse, run_changed):
+def test_one_can_add_a_kind_of_source_a_reader_an_enrichment_and_a_view(tmp_path, warehouse, run_changed):
     folder = save(tmp_path / "essay", {"main.tex": REVISED, ".journal": "One.\nTwo.\nThree."})
     additions = {
         "resources/sources/kinds/journals.py": JOURNALS,
-        "resources/enrichments/lengths.py": LENGTHS,
-        "scirev/schema/enriched.py": LENGTHS_TABLE,
-        "scirev/sql/views/longest.sql": "SELECT dataset, max(n) AS n FROM lengths GROUP BY dataset",
+        "scirev/ingest/readers/toy.py": READER,
+        "resources/enrichments/lengths.py": ENRICHMENT,
+        "scirev/schema/enriched.py": LISTED_TABLE,
+        "scirev/sql/views/longest.sql": "select dataset, max(length) as n from lengths group by all",
         "scirev/schema/views.py": LONGEST_VIEW,
     }
-    _, assets = run_changed(additions, folder)
+    pair = {"uid": "u", "orig": "Old.", "edited": "New.", "rater": "Qwzx Vbnm", "tags": ["b", "a"]}
+    _, assets = run_changed(additions, folder, jsonl(tmp_path / "toy.jsonl", pair))
+    [(annotator, slot, labels)] = warehouse.rows("SELECT annotator, slot, labels FROM annotations")
+    assert annotator == slot and annotator.startswith(PREFIX) and labels == ["a", "b"]
     assert "raw__journals" in assets["raw__datasets"]["parents"]
     assert assets["enriched__lengths"]["parents"] == ["core__revisions"]
     assert assets["out__longest"]["parents"] == ["enriched__lengths"]
     assert warehouse.rows("SELECT path, format, records_loaded FROM sources ORDER BY ALL") == [
         ("essay", "latex", 1),
         ("essay/{journal}", "journal", 2),
+        ("toy.jsonl", "toy", 1),
     ]
     assert warehouse.value("SELECT n FROM longest WHERE dataset = 'journals'") == len("Three.")

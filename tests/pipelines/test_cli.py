@@ -11,6 +11,8 @@ from scirev.warehouse import connection
 from tests.driving import SCIREV, cli, cli_json, other_client
 from tests.records import jsonl, pararev, slot, write
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_run_tells_what_it_loaded_and_refused_and_loads_the_rest(tmp_path, home, warehouse):
     good = pararev(annot_1=slot(["Concision"]), annot_2=slot(["Unusable"], "annotator_02"))

@@ -11,6 +11,8 @@ from scirev.errors import ScirevError
 from tests.corpus import bulk_tar, candidates, contents, labelled_pairs, two_versions
 from tests.driving import CHECKOUT, SCIREV, Warehouse, eventually, free_port
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def dask(tmp_path):

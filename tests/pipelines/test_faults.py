@@ -20,6 +20,8 @@ from resources.home import Home
 from tests.corpus import bulk_tar, candidates, contents
 from tests.driving import SCIREV, cli, eventually
 
+pytestmark = pytest.mark.slow
+
 N_KILLS = int(os.environ.get("SCIREV_TEST_KILLS", "3"))
 
 

@@ -6,9 +6,13 @@ import subprocess
 import tarfile
 import zipfile
 
+import pytest
+
 from tests.corpus import document
 from tests.driving import SCIREV
 from tests.records import jsonl, pararev, write
+
+pytestmark = pytest.mark.slow
 
 MIB, GIB = 2**20, 2**30
 MAX_MEMORY, MAX_CPU_SECONDS = GIB, 120

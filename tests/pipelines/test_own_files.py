@@ -15,6 +15,8 @@ from tests.driving import Warehouse, cli, cli_json
 from tests.papers import save, zipped
 from tests.records import annotation, jsonl, pairs_csv, rated, result, task, write
 
+pytestmark = pytest.mark.slow
+
 BYSTANDERS = {
     "analysis.py": "import scirev\n",
     "notes.txt": "Ask about the second round.\n",

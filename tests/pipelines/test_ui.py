@@ -18,6 +18,8 @@ from resources.sources.registry import SAMPLE, Registry
 from tests.driving import CHECKOUT, SCIREV, cli, eventually, free_port
 from tests.records import jsonl, long_text, pararev, slot, viewer_page, write
 
+pytestmark = pytest.mark.slow
+
 RUNS = "{runsOrError {... on Runs {results {status tags {key}}}}}"
 JOBS = "{repositoriesOrError {... on RepositoryConnection {nodes {jobs {name}}}}}"
 
@@ -82,9 +84,16 @@ def test_the_browser_materialises_everything_and_shows_the_checks(tmp_path, home
         expect(page.get_by_role("cell", name="src.tgt.01", exact=True)).to_be_visible()
 
         page.goto(f"{address}/assets/out__report")
+        link = page.get_by_role("link", name="Open the report").get_attribute("href")
         page.get_by_role("row", name="Label distribution").get_by_text("Show Markdown").click()
         chart = page.get_by_role("img", name="Label distribution").first
         expect(chart).to_have_js_property("naturalWidth", 380)
+
+        assert requests.get(link, timeout=60).content == home.report.read_bytes()
+        assert requests.get(link, headers={"Host": "elsewhere"}, timeout=60).status_code == 404
+        assert requests.get(link.replace("report.html", "scirev.duckdb"), timeout=60).status_code == 404
+        home.report.unlink()
+        assert "There is no report" in requests.get(link, timeout=60).text
     assert warehouse.value("SELECT count(*) FROM revisions") == 2
 
 

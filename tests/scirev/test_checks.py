@@ -8,7 +8,7 @@ from scirev import checks
 from scirev.checks import VIEW_RULES, deciding_rows
 from scirev.checks.validation import Validator
 from scirev.schema.enriched import ENRICHED_TABLES
-from scirev.schema.tables import TABLES
+from scirev.schema.tables import CORE_TABLES
 from scirev.warehouse.connection import read_only
 from tests.driving import Warehouse
 
@@ -26,7 +26,9 @@ def sound_tables(tmp_path_factory):
     home = Warehouse(Home(tmp_path_factory.mktemp("home"))).load(SAMPLE, enrich=True).home
     with read_only(home.warehouse) as database:
         views = {rule.relation.name: database.table(rule.relation.name).pl().lazy() for rule in VIEW_RULES}
-    return {table.name: TableStore(home).load(table).scan() for table in (*TABLES, *ENRICHED_TABLES)} | views
+    return {
+        table.name: TableStore(home).load(table).scan() for table in (*CORE_TABLES, *ENRICHED_TABLES)
+    } | views
 
 
 def with_a_row(rows):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from resources.home import Home
 from scirev.privacy.known_names import KnownNames
 from scirev.privacy.pseudonyms import Pseudonyms
-from scirev.schema.tables import TABLES
+from scirev.schema.tables import CORE_TABLES
 from tests.driving import Warehouse, cli_json, read
 from tests.records import (
     annotation,
@@ -35,7 +35,7 @@ def leaks(text):
 
 
 def everything_in(warehouse):
-    return str([warehouse.rows(f"FROM {table.name}") for table in TABLES])
+    return str([warehouse.rows(f"FROM {table.name}") for table in CORE_TABLES])
 
 
 @pytest.mark.parametrize(

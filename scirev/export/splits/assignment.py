@@ -7,7 +7,7 @@ import polars as pl
 from scirev.export.splits.groups import KEY, group_name, in_order, with_copies_as_one, with_groups, with_units
 from scirev.export.splits.holding import granted, with_claims, with_families, with_whole_papers, with_wishes
 from scirev.export.splits.new_groups import with_new_groups_dealt
-from scirev.export.splits.record import BITS, PAPER_KEYS, Record, with_keys
+from scirev.export.splits.record import BITS, PAPER_KEYS, SplitRecord, with_keys
 from scirev.export.splits.shares import Shares
 from scirev.export.splits.sketches import SIDES
 from scirev.schema.splits import SPLIT_NAMES, SPLITS
@@ -26,7 +26,7 @@ class Corpus:
 
 
 def assign(
-    corpus: Corpus, shares: Shares, record: Record, settles_unscored: bool = True
+    corpus: Corpus, shares: Shares, record: SplitRecord, settles_unscored: bool = True
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The table, and the record's entries from now on.
 
@@ -43,7 +43,7 @@ def assign(
         entries = record.entries_with(_to_remember(placed, settles_unscored))
         if not placed.select(_JOINS_SPLITS.any()).item() or entries.equals(record.entries):
             return _table(placed), entries
-        record = Record(entries)
+        record = SplitRecord(entries)
 
 
 def _to_remember(rows: pl.DataFrame, settles_unscored: bool) -> pl.DataFrame:

@@ -9,7 +9,7 @@ import duckdb
 import polars as pl
 
 from scirev.export.splits.groups import families_of, group_name, with_groups, with_sides, with_units
-from scirev.export.splits.record import KEYS, TEST, TEXT_SCHEMA, TRAIN, VALIDATION, Record
+from scirev.export.splits.record import KEYS, TEST, TEXT_SCHEMA, TRAIN, VALIDATION, SplitRecord
 from scirev.export.splits.shares import Shares
 
 USUAL_SEEDS = (*range(21), 42, 100, 123, 1234, 1337, 2024, 2025, 2026)
@@ -36,7 +36,7 @@ def without_names(rows: pl.DataFrame, seeds: Iterable[int]) -> tuple[pl.DataFram
 def first_entries(rows: pl.LazyFrame, places: pl.LazyFrame, shares: Shares) -> pl.DataFrame:
     """From the results of `without_names`. There are none for a seed that has no places."""
     if str(shares.seed) not in places.collect_schema():
-        return Record().entries
+        return SplitRecord().entries
     place, (_, validation, test) = pl.col(str(shares.seed)), shares.by_split.values()
     has_ends = pl.len() >= 3
     bit = (
@@ -52,4 +52,4 @@ def first_entries(rows: pl.LazyFrame, places: pl.LazyFrame, shares: Shares) -> p
     held_out = places.select("group", bit=bit.cast(pl.UInt8))
     rows = rows.join(held_out, on="group", how="left", validate="m:1", maintain_order="left")
     rows = rows.filter(pl.col("bit").is_null() | ~pl.col("is_boilerplate"))
-    return Record().entries_with(rows.with_columns(pl.col("bit").fill_null(TRAIN)).collect())
+    return SplitRecord().entries_with(rows.with_columns(pl.col("bit").fill_null(TRAIN)).collect())

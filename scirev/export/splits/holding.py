@@ -4,12 +4,12 @@ import numpy as np
 import polars as pl
 
 from scirev.export.splits.groups import both_sides, families_of, with_sides, with_units
-from scirev.export.splits.record import PAPER_KEYS, TRAIN, Record, SplitSets
+from scirev.export.splits.record import PAPER_KEYS, TRAIN, SplitRecord, SplitSets
 from scirev.export.splits.sketches import SIDES
 from scirev.text.words import Integers
 
 
-def with_families(rows: pl.DataFrame, record: Record) -> tuple[pl.DataFrame, pl.DataFrame]:
+def with_families(rows: pl.DataFrame, record: SplitRecord) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Each side's `family` in place of its sketch; and the `key` and `family` of all texts, gone too."""
     keys = both_sides(rows, "key")
     gone = record.texts_other_than(keys)
@@ -18,7 +18,7 @@ def with_families(rows: pl.DataFrame, record: Record) -> tuple[pl.DataFrame, pl.
     return rows, pl.DataFrame({"key": pl.concat([keys, gone["key"]]), "family": family})
 
 
-def with_claims(rows: pl.DataFrame, texts: pl.DataFrame, record: Record) -> pl.DataFrame:
+def with_claims(rows: pl.DataFrame, texts: pl.DataFrame, record: SplitRecord) -> pl.DataFrame:
     """Adds for each side the split it `was` in, and the splits that lay a `claim` to it.
 
     Where new texts link old ones of several splits, the old of each split are a `branch` of the family.
@@ -35,7 +35,7 @@ def with_claims(rows: pl.DataFrame, texts: pl.DataFrame, record: Record) -> pl.D
     return rows
 
 
-def with_wishes(rows: pl.DataFrame, record: Record) -> pl.DataFrame:
+def with_wishes(rows: pl.DataFrame, record: SplitRecord) -> pl.DataFrame:
     """Adds `wish`: the splits of the row's unit, or else of its group. It is 0 in a group that is new."""
     unit, group, is_boilerplate = (rows[name].to_numpy() for name in ("unit", "group", "is_boilerplate"))
     is_old = rows.select(

@@ -27,7 +27,7 @@ KEYS = (*TEXT_KEYS, *PAPER_KEYS, "row_key")
 
 
 @dataclass(frozen=True)
-class Record:
+class SplitRecord:
     entries: pl.DataFrame = field(default_factory=ENTRY_SCHEMA.to_frame)
     # The sketches of at least the texts among the entries, in any order and perhaps twice.
     texts: pl.LazyFrame = field(default_factory=lambda: TEXT_SCHEMA.to_frame().lazy())

@@ -7,7 +7,7 @@ import pytest
 from resources.sources.registry import SAMPLE
 from scirev.errors import ScirevError
 from scirev.schema.enriched import ENRICHED_TABLES
-from scirev.schema.tables import CHECKS, PUBLICATION, TABLES
+from scirev.schema.tables import CHECKS, CORE_TABLES, PUBLICATION
 from scirev.schema.views import VIEWS
 from scirev.warehouse import connection
 from tests.driving import other_client
@@ -47,7 +47,7 @@ def more(tmp_path):
 
 def test_every_relation_has_the_columns_and_comments_of_the_dictionary(warehouse):
     warehouse.load(SAMPLE)
-    relations = (*TABLES, *ENRICHED_TABLES, PUBLICATION, CHECKS, *VIEWS)
+    relations = (*CORE_TABLES, *ENRICHED_TABLES, PUBLICATION, CHECKS, *VIEWS)
     found = warehouse.rows(
         "SELECT table_name, column_name, data_type, comment FROM duckdb_columns() "
         "WHERE database_name = 'scirev' AND NOT internal"
@@ -63,7 +63,8 @@ def test_every_relation_has_the_columns_and_comments_of_the_dictionary(warehouse
 @pytest.mark.parametrize(("release", "macros"), [("1.2.2", ()), ("1.4.5", ("agreement_of", "alpha_of"))])
 def test_a_copy_stands_alone_in_duckdb_1(tmp_path, home, warehouse, more, release, macros):
     queries = [
-        f"SELECT count(*) FROM (SELECT DISTINCT * FROM {r.name})" for r in (*TABLES, *ENRICHED_TABLES, *VIEWS)
+        f"SELECT count(*) FROM (SELECT DISTINCT * FROM {r.name})"
+        for r in (*CORE_TABLES, *ENRICHED_TABLES, *VIEWS)
     ]
     queries.append("SELECT max(text_after) FROM revisions")
     queries += (
