@@ -5,7 +5,7 @@ import polars as pl
 from scirev.documents.paper_names import PAPER_COLUMNS
 from scirev.export.splits.assignment import Corpus, assign
 from scirev.export.splits.groups import KEY
-from scirev.export.splits.record import Record, texts_of
+from scirev.export.splits.record import SplitRecord, texts_of
 from scirev.export.splits.shares import Shares
 from scirev.export.splits.sketches import with_sketches
 from tests.records import gibberish
@@ -19,7 +19,7 @@ class Runs:
     """Each run sees the record that the earlier ones left."""
 
     def __init__(self, shares=None):
-        self.shares, self.record = shares or Shares(), Record()
+        self.shares, self.record = shares or Shares(), SplitRecord()
 
     def tables(self, *rows):
         """Each row gives only the columns that matter to it."""
@@ -36,7 +36,9 @@ class Runs:
         sketches = with_sketches(revisions).drop("is_exported", *PAPER_COLUMNS[2:], "paragraph_id").lazy()
         standings = revisions.select(*KEY, "is_exported", is_unscored=False).lazy()
         splits, entries = assign(Corpus(*inputs.values(), sketches, standings), self.shares, self.record)
-        self.record = Record(entries, pl.concat([self.record.texts, texts_of(sketches)]).collect().lazy())
+        self.record = SplitRecord(
+            entries, pl.concat([self.record.texts, texts_of(sketches)]).collect().lazy()
+        )
         return {**inputs, "splits": splits.sort("revision_id").lazy()}
 
     def splits(self, *rows):

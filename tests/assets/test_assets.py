@@ -183,6 +183,7 @@ def test_an_enrichment_without_its_inputs_says_what_to_do(home):
         pipelines.run(sample=True, home=home.root, assets="enriched__edits")
 
 
+@pytest.mark.slow
 def test_an_empty_home_says_where_to_put_files(home):
     config = {"resources": {"home": {"config": {"path": str(home.root)}}}}
     with open_instance(home) as instance:
@@ -192,6 +193,7 @@ def test_an_empty_home_says_where_to_put_files(home):
     assert not history.checks["something_is_loaded"].passed
 
 
+@pytest.mark.slow
 def test_warnings_give_the_file_the_line_the_whole_reason_and_what_to_do(home):
     home.create()
     jsonl(home.inbox / "dump.jsonl", pararev(0), pararev(1, annot_1={"annotation": ["Typo"]}))

@@ -38,6 +38,7 @@ def test_the_sensor_asks_for_one_run_for_each_settled_change(home, warehouse, ti
     assert tick().run_key != key
 
 
+@pytest.mark.slow
 def test_the_sensor_frees_the_queue_of_a_killed_run_and_starts_it_over_once(
     home, instance, tick, monkeypatch
 ):

@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 
 import dagster as dg
 import duckdb
+import pytest
 from bs4 import BeautifulSoup
 
 from assets.report import write_report
@@ -43,6 +44,7 @@ def materialise(home, **compute):
     return events[0].materialization.metadata if events else None
 
 
+@pytest.mark.slow
 def test_a_run_reports_what_failed_and_names_no_person_or_folder(tmp_path, home):
     folder = tmp_path / "Secret, folder"
     votes = (

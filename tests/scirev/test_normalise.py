@@ -35,6 +35,7 @@ def test_whole_text_beats_cut_text_and_a_dump_beats_a_preview(tmp_path, warehous
     assert warehouse.column("SELECT records_loaded FROM sources") == [3, 2]
 
 
+@pytest.mark.slow
 def test_real_differences_are_listed_and_the_order_of_loading_does_not_matter(tmp_path):
     contents = [
         [pararev(0, "One.", annot_1=slot(["Concision"]))],
