@@ -13,7 +13,7 @@ from resources.home import Home
 from resources.splits.published import keep_published_splits
 from scirev.export.splits.assignment import assign
 from scirev.export.splits.on_demand import corpus_of
-from scirev.export.splits.record import Record
+from scirev.export.splits.record import SplitRecord
 from scirev.export.splits.shares import Shares
 
 SMALL, LARGE = 100, 1_000_000
@@ -28,7 +28,7 @@ _ENRICHMENT = """
 
 
 def split_table_of(database: duckdb.DuckDBPyConnection) -> pl.DataFrame:
-    return assign(corpus_of(database, Record().texts), Shares(), Record())[0]
+    return assign(corpus_of(database, SplitRecord().texts), Shares(), SplitRecord())[0]
 
 
 def drawn_pairs(data: Path, n_revisions: int) -> pl.DataFrame:
