@@ -21,6 +21,8 @@ from tests.records import jsonl, long_text, pararev, slot, viewer_page, write
 pytestmark = pytest.mark.slow
 
 RUNS = "{runsOrError {... on Runs {results {status tags {key}}}}}"
+SCHEDULES = "{repositoriesOrError {... on RepositoryConnection {nodes {schedules {scheduleState {id}}}}}}"
+STOP_SCHEDULE = 'mutation {stopRunningSchedule(id: "%s") {__typename}}'
 JOBS = "{repositoriesOrError {... on RepositoryConnection {nodes {jobs {name}}}}}"
 
 
@@ -99,9 +101,15 @@ def test_the_browser_materialises_everything_and_shows_the_checks(tmp_path, home
 
 def test_the_sensor_and_the_schedule_start_runs_with_no_set_up(home, warehouse, scirev_ui):
     with scirev_ui(SCIREV_SCHEDULE="* * * * *") as address:
+        eventually(lambda: has_succeeded(address, "dagster/schedule_name"))
+        # Or its next run could publish the files before the sensor has seen them.
+        [schedule] = ask(address, SCHEDULES)["repositoriesOrError"]["nodes"][0]["schedules"]
+        ask(address, STOP_SCHEDULE % schedule["scheduleState"]["id"])
+        eventually(
+            lambda: all(run["status"] == "SUCCESS" for run in ask(address, RUNS)["runsOrError"]["results"])
+        )
         shutil.copytree(SAMPLE, home.inbox / "dropped")
         eventually(lambda: has_succeeded(address, "dagster/sensor_name"))
-        eventually(lambda: has_succeeded(address, "dagster/schedule_name"))
     assert warehouse.value("SELECT count(*) FROM revisions") == 22
 
 

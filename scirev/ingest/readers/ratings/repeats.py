@@ -91,7 +91,7 @@ def with_sets(ratings: pl.DataFrame, has_rounds: bool, origin: Origin) -> pl.Dat
         return ratings
     if not has_rounds and _are_sets(repeated, conflicts, n_keys):
         origin.say(
-            f"Took several rows of one annotator and item for a set of labels, {len(conflicts):,} times."
+            f"Took several rows of one annotator and item for a set of labels (cases: {len(conflicts):,})."
         )
         sets = conflicts.select(*key, "merged")
         joined = ratings.join(
@@ -105,7 +105,7 @@ def with_sets(ratings: pl.DataFrame, has_rounds: bool, origin: Origin) -> pl.Dat
             "Add a column `question`, or keep the last rating by giving --columns item=COLUMN"
         )
     origin.say(
-        f"Took the later of an annotator's labels for an item as a correction, {len(conflicts):,} times."
+        f"Took the later of an annotator's labels for an item as a correction (cases: {len(conflicts):,})."
     )
     return ratings
 
