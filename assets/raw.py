@@ -89,18 +89,19 @@ def place_sources(context: dg.AssetExecutionContext, home: HomeResource) -> Resu
         raw = home.raw_layer
         raw.place()
         clear_stale_history(raw.registry)
+        version = raw.placed_version()
         if (
             home.inbox_before
             and {asset.key for asset in READING_ASSETS} <= context.job_def.asset_layer.selected_asset_keys
         ):
-            note_inbox_read(folder, home.inbox_before, raw.placed_version())
+            note_inbox_read(folder, home.inbox_before, version)
         sources = (
             raw.listing()
             .select("dataset", "path", "format", "status", "records_read")
             .sort("dataset", "path")
         )
         return dg.MaterializeResult(
-            data_version=dg.DataVersion(raw.placed_version()),
+            data_version=dg.DataVersion(version),
             metadata={"dagster/row_count": len(sources), "files": listed(sources)},
         )
 

@@ -1,7 +1,6 @@
 """`scirev run` and `scirev forget` as functions."""
 
 import logging
-import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +15,7 @@ from scirev.api.arguments import (
     Settings,
     UsageError,
     existing_paths,
+    flattened,
     os_errors_as_ours,
     second_opinion,
     selection_of,
@@ -98,7 +98,8 @@ def forget(
     load_only: bool = False,
 ) -> RunReport:
     """Removes sources, with their rows, texts and names, and publishes. Raises RunFailed."""
-    folder, given = Home.find(None if home is None else Path(home)), [*_flattened(paths), *[SAMPLE] * sample]
+    folder, named = Home.find(None if home is None else Path(home)), flattened(paths)
+    given = [Path(path).expanduser() for path in named] + [SAMPLE] * sample
     if not given:
         raise UsageError("Give the file or folder to forget.")
     folder.require()
@@ -152,14 +153,6 @@ def _change_and_run(
     if report.errors or any(check.blocks for check in report.failed_checks):
         raise RunFailed(report)
     return report
-
-
-def _flattened(paths: Iterable[PathLike | Iterable[PathLike]]) -> list[Path]:
-    return [
-        Path(path).expanduser()
-        for given in paths
-        for path in ([given] if isinstance(given, str | os.PathLike) else given)
-    ]
 
 
 def _existing(paths: Iterable[PathLike | Iterable[PathLike]]) -> list[Path]:

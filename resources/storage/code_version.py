@@ -43,12 +43,6 @@ def files_behind(*modules: str) -> list[Path]:
     return sorted(found)
 
 
-def forget_code_versions() -> None:
-    """For a process that outlives a change to the files."""
-    for cached in (code_version, release_version, _used_by, _content, _file_of):
-        cached.cache_clear()
-
-
 def _is_data(path: Path) -> bool:
     is_litter = path.name.startswith(".") or path.parent.name == "__pycache__"
     return not (is_litter or path.name.endswith(_NOT_DATA)) and path.is_file()

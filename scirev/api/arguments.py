@@ -45,10 +45,14 @@ def existing_file(given: PathLike) -> Path:
     return path
 
 
-def existing_paths(given: Iterable[PathLike | Iterable[PathLike]]) -> list[Path]:
+def flattened(given: Iterable[PathLike | Iterable[PathLike]]) -> list[PathLike]:
     """Each of `given` is a path, or several, as from `glob`."""
     groups = ([each] if isinstance(each, str | os.PathLike) else each for each in given)
-    return [existing_path(path) for group in groups for path in group]
+    return [path for group in groups for path in group]
+
+
+def existing_paths(given: Iterable[PathLike | Iterable[PathLike]]) -> list[Path]:
+    return list(map(existing_path, flattened(given)))
 
 
 def out_file(given: PathLike | None) -> Path | None:
