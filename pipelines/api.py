@@ -100,7 +100,8 @@ def forget(
     """Removes sources, with their rows, texts and names, and publishes. Raises RunFailed."""
     folder, named = Home.find(None if home is None else Path(home)), flattened(paths)
     given = [Path(path).expanduser() for path in named] + [SAMPLE] * sample
-    if not given:
+    # An empty text, as from an unset variable, would mean the current folder and all in it.
+    if not given or "" in named:
         raise UsageError("Give the file or folder to forget.")
     folder.require()
 

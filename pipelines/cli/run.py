@@ -41,11 +41,11 @@ def run(
 
 
 @click.command()
-@click.argument("paths", nargs=-1, type=click.Path(path_type=Path))
+@click.argument("paths", nargs=-1, type=click.Path())
 @click.option("--sample", is_flag=True, help="Forget the bundled sample.")
 @_load_only_option
 @home_option
-def forget(paths: Sequence[Path], sample: bool, load_only: bool, home: Home) -> None:
+def forget(paths: Sequence[str], sample: bool, load_only: bool, home: Home) -> None:
     """Remove sources, with their rows, texts and names, from the home. The files themselves stay."""
     _report(home, lambda: pipelines.forget(paths, home=home.root, sample=sample, load_only=load_only))
 

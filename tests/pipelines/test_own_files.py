@@ -175,3 +175,10 @@ def test_a_home_of_format_1_opens_whole(tmp_path, first_run):
     assert warehouse.rows(alphas) == [("campaign", 1), ("study1/ratings", 1), ("study2/ratings", 1)]
     visible = published(home.warehouse).encode() + stored(home.report, home.dagster)
     assert not [name for name in (b"qwzx", b"vbnm", b"hjkl", b"ptrw", b"zxcv", b"gfds") if name in visible]
+
+
+def test_an_empty_path_forgets_nothing(tmp_path, home, warehouse):
+    warehouse.load(write(tmp_path / "r.csv", "item,annotator,label\n1,A,x\n"))
+    with chdir(tmp_path):
+        assert cli("forget", "", "--home", home.root).exit_code == 2
+    assert warehouse.column("SELECT path FROM sources") == ["r.csv"]
